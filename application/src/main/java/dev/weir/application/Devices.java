@@ -1,0 +1,68 @@
+package dev.weir.application;
+
+import dev.weir.domain.device.Device;
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.device.DeviceRegistry;
+import dev.weir.domain.failure.StorageException;
+import dev.weir.domain.page.PageLimit;
+import dev.weir.domain.reading.HistoryQuery;
+import dev.weir.domain.reading.Reading;
+import dev.weir.domain.storage.Storage;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Managing devices and reading their history. Calls block, and throw {@link StorageException} if storage fails. */
+public final class Devices {
+
+    private final Storage storage;
+    private final Timestamps timestamps;
+    private final Signal erasureBegun;
+
+    Devices(Storage storage, Timestamps timestamps, Signal erasureBegun) {
+        this.storage = storage;
+        this.timestamps = timestamps;
+        this.erasureBegun = erasureBegun;
+    }
+
+    /** Registers the device without a secret, unless it is registered already. */
+    public Device register(DeviceId id) {
+        return save(id, UnaryOperator.identity()).device();
+    }
+
+    /**
+     * Registers or changes the device, as in {@code save(id, device -> device.withSecret(secret))}. The change holds for
+     * the device's next frame on this node, also on an open connection.
+     */
+    public DeviceRegistry.Saved save(DeviceId id, UnaryOperator<Device> change) {
+        return storage.registry().save(id, change, timestamps.nowMs());
+    }
+
+    public Optional<Device> find(DeviceId id) {
+        storage.registry().refresh();
+        return Optional.ofNullable(storage.registry().findAll(Set.of(id)).get(id));
+    }
+
+    /** Returns 1 to 1,000 devices in id order, from the first or from the one that follows {@code after}. */
+    public List<Device> list(@Nullable DeviceId after, int limit) {
+        return storage.registry().list(after, PageLimit.of(limit).items());
+    }
+
+    /** Returns 1 to 1,000 readings by device time. Only an empty list means that there are no more. */
+    public List<Reading> history(HistoryQuery query, int limit) {
+        return storage.history().read(query, PageLimit.of(limit));
+    }
+
+    /**
+     * Removes the device at once, and all that it has sent so far in the background, on a node that settles. That goes
+     * on after a crash. The device need not be registered.
+     */
+    public void erase(DeviceId id) {
+        long nowMs = timestamps.cutMs();
+        storage.erasures().begin(id, nowMs);
+        erasureBegun.raise();
+        storage.registry().remove(id, nowMs);
+    }
+}

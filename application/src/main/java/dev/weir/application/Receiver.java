@@ -1,0 +1,151 @@
+package dev.weir.application;
+
+import dev.weir.domain.admission.Load;
+import dev.weir.domain.admission.Pressure;
+import dev.weir.domain.device.Device;
+import dev.weir.domain.device.DeviceRegistry;
+import dev.weir.domain.message.Message;
+import dev.weir.domain.reception.Receipt;
+import dev.weir.domain.reception.Reception;
+import dev.weir.domain.reception.Sender;
+import dev.weir.domain.reception.SenderCheck;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The receiving use case: check the sender, ask admission, stage. It never touches the readings. */
+final class Receiver implements Reception {
+
+    // Keeps one staged batch, which is never split, within a database's usual packet size.
+    private static final int MAX_CALL_BYTES = 12 * 1024 * 1024;
+    private static final int RECORD_BYTES = 64;
+
+    private final Settings settings;
+    private final DeviceRegistry registry;
+    private final DeviceLoader loader;
+    private final StagingWriter writer;
+    private final Throttle throttle;
+    private final Gauges gauges;
+    private final Timestamps timestamps;
+    private volatile boolean open;
+
+    Receiver(
+            Settings settings,
+            DeviceRegistry registry,
+            DeviceLoader loader,
+            StagingWriter writer,
+            Throttle throttle,
+            Gauges gauges,
+            Timestamps timestamps) {
+        this.settings = settings;
+        this.registry = registry;
+        this.loader = loader;
+        this.writer = writer;
+        this.throttle = throttle;
+        this.gauges = gauges;
+        this.timestamps = timestamps;
+        this.open = settings.roles().contains(Role.RECEIVE);
+    }
+
+    @Override
+    public CompletableFuture<Receipt> greet(Sender sender) {
+        return receive(sender, List.of());
+    }
+
+    @Override
+    public CompletableFuture<Receipt> receive(Sender sender, List<Message> messages) {
+        long bytes = 0;
+        for (Message message : messages) {
+            if (!message.device().equals(sender.device())) {
+                throw new IllegalArgumentException(sender + " cannot send a message of " + message.device());
+            }
+            int size = message.payload().size();
+            if (size > settings.maxPayloadBytes()) {
+                return tooLarge("the payload has " + size + " bytes; the limit is " + settings.maxPayloadBytes());
+            }
+            bytes += roughSize(message);
+        }
+        if (bytes > MAX_CALL_BYTES) {
+            return tooLarge("these " + messages.size() + " messages take over " + MAX_CALL_BYTES
+                    + " bytes to stage; send fewer at once");
+        }
+        if (!open) {
+            return CompletableFuture.completedFuture(throttle.busy(Receipt.Busy.Cause.NOT_RECEIVING));
+        }
+        DeviceRegistry.Cached cached = registry.cached(sender.device());
+        CompletableFuture<Receipt> receipt = cached.hit()
+                ? admit(sender, cached.device(), messages, (int) bytes)
+                : admitAfterLookup(sender, List.copyOf(messages), (int) bytes);
+        if (!open) {
+            // Closing may have emptied the queues just before this call filled one.
+            loader.abandon(Receipt.Busy.Cause.NOT_RECEIVING);
+            writer.abandonQueued(Receipt.Busy.Cause.NOT_RECEIVING);
+        }
+        return receipt;
+    }
+
+    private static int roughSize(Message message) {
+        int size = RECORD_BYTES
+                + message.payload().size()
+                + message.device().value().length()
+                + message.messageId().length()
+                + message.payload().mediaType().length();
+        for (Map.Entry<String, String> attribute : message.attributes().values().entrySet()) {
+            size += attribute.getKey().length() + attribute.getValue().length();
+        }
+        return size;
+    }
+
+    private CompletableFuture<Receipt> admitAfterLookup(Sender sender, List<Message> messages, int bytes) {
+        var next = new CompletableFuture<CompletableFuture<Receipt>>();
+        loader.load(sender.device(), bytes, new DeviceLoader.Outcome() {
+            @Override
+            public void found(@Nullable Device device) {
+                next.complete(admit(sender, device, messages, bytes));
+            }
+
+            @Override
+            public void failed(Receipt.Busy.Cause why) {
+                next.complete(CompletableFuture.completedFuture(throttle.busy(why)));
+            }
+        });
+        return next.thenCompose(Function.identity());
+    }
+
+    private CompletableFuture<Receipt> admit(
+            Sender sender, @Nullable Device device, List<Message> messages, int bytes) {
+        boolean quarantineFull = gauges.quarantined() >= settings.maxQuarantined();
+        Optional<Receipt.Refused> refusal =
+                SenderCheck.refusal(sender, device, settings.unknownDevices(), quarantineFull);
+        if (refusal.isPresent()) {
+            return CompletableFuture.completedFuture(refusal.get());
+        }
+        if (messages.isEmpty()) {
+            return CompletableFuture.completedFuture(Receipt.Accepted.CARRY_ON);
+        }
+        Receipt decision = throttle.decide(sender.device(), device, messages.size(), bytes, pressure());
+        if (!(decision instanceof Receipt.Accepted)) {
+            return CompletableFuture.completedFuture(decision);
+        }
+        long nowMs = timestamps.nowMs();
+        boolean proven = sender.proves(device == null ? null : device.secret());
+        return writer.submit(BatchFormat.pack(messages, nowMs, proven), messages.size(), nowMs, decision);
+    }
+
+    Pressure pressure() {
+        long backlog = writer.messagesInFlight() + gauges.backlog();
+        return settings.loadLimits()
+                .pressure(new Load(writer.commitDelayMs(), writer.bytesInFlight(), backlog, gauges.freeDiskBytes()));
+    }
+
+    void stop() {
+        open = false;
+    }
+
+    private static CompletableFuture<Receipt> tooLarge(String text) {
+        return CompletableFuture.completedFuture(new Receipt.Refused(Receipt.Refused.Reason.TOO_LARGE, text));
+    }
+}

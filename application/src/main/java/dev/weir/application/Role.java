@@ -1,0 +1,11 @@
+package dev.weir.application;
+
+/** What one node does. Nodes that share storage may each have any mix. */
+public enum Role {
+    /** Take messages from devices and stage them. */
+    RECEIVE,
+    /** Turn staged messages into readings, and keep house. */
+    SETTLE,
+    /** Serve readers of feeds. */
+    FEEDS
+}

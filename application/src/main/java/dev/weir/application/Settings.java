@@ -1,0 +1,23 @@
+package dev.weir.application;
+
+import dev.weir.domain.admission.LoadLimits;
+import dev.weir.domain.device.UnknownDevicePolicy;
+import dev.weir.domain.time.TimeSource;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
+
+/** What the builder was told. {@link WeirBuilder} describes each part. */
+record Settings(
+        Set<Role> roles,
+        UnknownDevicePolicy unknownDevices,
+        int maxPayloadBytes,
+        long maxQuarantined,
+        LoadLimits loadLimits,
+        LongSupplier freeDisk,
+        Duration closeTimeout,
+        TimeSource time,
+        ThreadFactory threads,
+        RandomGenerator random) {}

@@ -1,0 +1,14 @@
+package dev.weir.application;
+
+import dev.weir.domain.admission.Pressure;
+import dev.weir.domain.tally.Tally;
+import java.time.Duration;
+
+/**
+ * Where the messages are. The backlog is read first, so once it is zero the totals are complete; while settling runs,
+ * a batch may show in both.
+ *
+ * @param backlogAge how long the oldest staged message has waited
+ * @param pressure on this node
+ */
+public record Status(long backlog, Duration backlogAge, Tally totals, Pressure pressure) {}

@@ -1,0 +1,13 @@
+package dev.weir.application;
+
+import dev.weir.domain.reception.Receipt;
+
+/** Background work, cut into short steps. One thread at a time calls it. */
+interface Task {
+
+    /** Does some work, and returns how much: zero when there was none. */
+    int step();
+
+    /** Gives up what is waiting, because no step will follow for a while, or ever. */
+    default void abandon(Receipt.Busy.Cause why) {}
+}

@@ -1,0 +1,150 @@
+package dev.weir.application;
+
+import dev.weir.domain.failure.StorageException;
+import dev.weir.domain.message.Message;
+import dev.weir.domain.reception.Receipt;
+import dev.weir.domain.reception.Reception;
+import dev.weir.domain.reception.Sender;
+import dev.weir.domain.staging.Backlog;
+import dev.weir.domain.storage.Storage;
+import dev.weir.domain.tally.Tally;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * The core, ready to embed. It is thread-safe.
+ *
+ * <pre>{@code
+ * try (var weir = Weir.builder(storage).build()) {
+ *     weir.devices().register(DeviceId.of("meter-17"));
+ *     weir.start();
+ *     Receipt receipt = weir.receive(message).join();
+ * }
+ * }</pre>
+ */
+public final class Weir implements AutoCloseable {
+
+    private final Storage storage;
+    private final Settings settings;
+    private final Workers workers;
+    private final Worker monitor;
+    private final Receiver receiver;
+    private final Settler settler;
+    private final Devices devices;
+    private final QuarantineDesk quarantine;
+    private final Feeds feeds;
+
+    Weir(Storage storage, Settings settings) {
+        this.storage = storage;
+        this.settings = settings;
+        var timestamps = new Timestamps(settings.time());
+        var gauges = new Gauges(storage, settings.freeDisk());
+        var asked = new Signal();
+        var arrived = new Signal();
+        var staged = new Signal();
+        var erasureBegun = new Signal();
+        long writerId = settings.random().nextLong();
+        var throttle = new Throttle(settings.time(), settings.random());
+        var loader = new DeviceLoader(storage.registry(), asked);
+        var writer = new StagingWriter(
+                storage.staging(), settings.time(), gauges, arrived, staged, throttle::busy, writerId);
+
+        feeds = new Feeds(storage.feeds());
+        receiver = new Receiver(settings, storage.registry(), loader, writer, throttle, gauges, timestamps);
+        settler = new Settler(storage, settings.unknownDevices(), timestamps, gauges, () -> {});
+        devices = new Devices(storage, timestamps, erasureBegun);
+        quarantine = new QuarantineDesk(storage.quarantine(), timestamps, () -> {});
+
+        workers = new Workers(settings);
+        monitor = workers.add("monitor", gauges, new Signal());
+        if (has(Role.RECEIVE)) {
+            workers.add("lookup", loader, asked);
+            workers.add("stage", writer, arrived);
+        }
+        if (has(Role.SETTLE)) {
+            workers.add("settle", settler, staged);
+            workers.add("erase", new Eraser(storage, timestamps), erasureBegun);
+        }
+    }
+
+    public static WeirBuilder builder(Storage storage) {
+        return new WeirBuilder(storage);
+    }
+
+    /** Warms the device cache and measures the backlog, then starts the threads that do the background work. */
+    public void start() {
+        monitor.step();
+        workers.start();
+    }
+
+    /**
+     * Does one step of each background task on the caller's thread, in place of {@link #start}. Storage failures are
+     * retried in later steps, and show in {@link #health}.
+     *
+     * @return zero if there was nothing to do
+     */
+    public int step() {
+        return workers.step();
+    }
+
+    /** Returns the port for transports. */
+    public Reception reception() {
+        return receiver;
+    }
+
+    /** Receives a message whose sender the host vouches for. {@link Reception} tells what to expect. */
+    public CompletableFuture<Receipt> receive(Message message) {
+        return receiver.receive(Sender.trusted(message.device()), List.of(message));
+    }
+
+    /**
+     * Settles, on the caller's thread, all that is staged now. It is safe beside any other settler.
+     *
+     * @return where this call put the messages
+     * @throws StorageException if storage fails; what was settled until then stays settled
+     */
+    public Tally settle() {
+        return settler.drain();
+    }
+
+    public Devices devices() {
+        return devices;
+    }
+
+    public QuarantineDesk quarantine() {
+        return quarantine;
+    }
+
+    public Feeds feeds() {
+        return feeds;
+    }
+
+    public boolean has(Role role) {
+        return settings.roles().contains(role);
+    }
+
+    /** Asks storage, so it blocks, and throws {@link StorageException} if that fails. */
+    public Status status() {
+        Backlog backlog = storage.staging().backlog();
+        long nowMs = settings.time().wallMs();
+        Duration age = Duration.ofMillis(
+                Math.max(0, nowMs - backlog.oldestReceivedAtMs().orElse(nowMs)));
+        return new Status(backlog.messages(), age, storage.deduplication().totals(), receiver.pressure());
+    }
+
+    /** Answers from memory, at once. */
+    public Health health() {
+        return workers.health();
+    }
+
+    /**
+     * Stops intake, lets commits under way finish and answers them, and tells whoever still waits to come back later.
+     * It takes no longer than the close time-out, may be repeated, and closes nothing that the host supplied.
+     */
+    @Override
+    public void close() {
+        receiver.stop();
+        workers.close();
+    }
+}

@@ -1,0 +1,148 @@
+package dev.weir.application;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.domain.admission.LoadLimits;
+import dev.weir.domain.device.UnknownDevicePolicy;
+import dev.weir.domain.storage.Storage;
+import dev.weir.domain.time.TimeSource;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+
+/** Sets up a {@link Weir}. Each setting has a default, and a wrong value throws at once. */
+public final class WeirBuilder {
+
+    private static final int MIB = 1024 * 1024;
+
+    private final Storage storage;
+    private Set<Role> roles = EnumSet.allOf(Role.class);
+    private UnknownDevicePolicy unknownDevices = UnknownDevicePolicy.QUARANTINE;
+    private int maxPayloadBytes = 256 * 1024;
+    private long maxQuarantined = 1_000_000;
+    private long maxBacklog = 10_000_000;
+    private long maxBytesInFlight = 64L * MIB;
+    private Duration maxCommitDelay = Duration.ofSeconds(4);
+    private long minFreeDiskBytes;
+    private LongSupplier freeDisk = () -> Long.MAX_VALUE;
+    private Duration closeTimeout = Duration.ofSeconds(10);
+    private TimeSource time = SystemDefaults.TIME;
+    private ThreadFactory threads = SystemDefaults.THREADS;
+    private Supplier<RandomGenerator> random = SystemDefaults::random;
+
+    WeirBuilder(Storage storage) {
+        this.storage = requireNonNull(storage, "storage");
+    }
+
+    /** What this node does. Default: everything. */
+    public WeirBuilder roles(Set<Role> newRoles) {
+        roles = Set.copyOf(newRoles);
+        return this;
+    }
+
+    /** Default: {@link UnknownDevicePolicy#QUARANTINE}. */
+    public WeirBuilder unknownDevices(UnknownDevicePolicy policy) {
+        unknownDevices = requireNonNull(policy, "policy");
+        return this;
+    }
+
+    /** The largest payload, up to 4 MiB. Default: 256 KiB. */
+    public WeirBuilder maxPayloadBytes(int bytes) {
+        maxPayloadBytes = (int) within("maxPayloadBytes", bytes, 1, 4 * MIB);
+        return this;
+    }
+
+    /** With this many messages in quarantine, unknown devices are refused. Default: 1,000,000. */
+    public WeirBuilder maxQuarantined(long messages) {
+        maxQuarantined = within("maxQuarantined", messages, 0, Long.MAX_VALUE);
+        return this;
+    }
+
+    /** With this many messages unsettled all devices are refused; pacing begins at half. Default: 10,000,000. */
+    public WeirBuilder maxBacklog(long messages) {
+        maxBacklog = within("maxBacklog", messages, 1, Long.MAX_VALUE);
+        return this;
+    }
+
+    /** With this much waiting in memory to be staged all are refused; pacing begins at half. Default: 64 MiB. */
+    public WeirBuilder maxBytesInFlight(long bytes) {
+        maxBytesInFlight = within("maxBytesInFlight", bytes, 1, Long.MAX_VALUE);
+        return this;
+    }
+
+    /** When an acknowledgement takes this long all devices are refused; pacing begins at half. Default: 4 s. */
+    public WeirBuilder maxCommitDelay(Duration delay) {
+        within("maxCommitDelay in ms", delay.toMillis(), 1, Long.MAX_VALUE);
+        maxCommitDelay = delay;
+        return this;
+    }
+
+    /**
+     * With less than {@code minBytes} free all devices are refused; pacing begins at twice that. The supplier is asked
+     * once a second, and may block. Default: the disk is not watched.
+     */
+    public WeirBuilder freeDisk(LongSupplier freeBytes, long minBytes) {
+        freeDisk = requireNonNull(freeBytes, "freeBytes");
+        minFreeDiskBytes = within("minBytes", minBytes, 0, Long.MAX_VALUE);
+        return this;
+    }
+
+    /** How long {@link Weir#close} waits for commits under way. Default: 10 s. */
+    public WeirBuilder closeTimeout(Duration timeout) {
+        within("closeTimeout in ms", timeout.toMillis(), 0, Integer.MAX_VALUE);
+        closeTimeout = timeout;
+        return this;
+    }
+
+    /** Default: the system's clocks. */
+    public WeirBuilder time(TimeSource source) {
+        time = requireNonNull(source, "source");
+        return this;
+    }
+
+    /** Makes the threads of {@link Weir#start}, which are then named {@code weir-…}. Default: plain threads. */
+    public WeirBuilder threads(ThreadFactory factory) {
+        threads = requireNonNull(factory, "factory");
+        return this;
+    }
+
+    /**
+     * Spreads waits and keeps batch ids apart; for simulations. Two instances on one store must never draw the same
+     * numbers. Default: seeded by the system.
+     */
+    public WeirBuilder random(RandomGenerator generator) {
+        requireNonNull(generator, "generator");
+        random = () -> generator;
+        return this;
+    }
+
+    /** Returns an instance that has started nothing and has not touched storage. */
+    public Weir build() {
+        var limits = new LoadLimits(maxCommitDelay.toMillis(), maxBytesInFlight, maxBacklog, minFreeDiskBytes);
+        return new Weir(
+                storage,
+                new Settings(
+                        roles,
+                        unknownDevices,
+                        maxPayloadBytes,
+                        maxQuarantined,
+                        limits,
+                        freeDisk,
+                        closeTimeout,
+                        time,
+                        threads,
+                        random.get()));
+    }
+
+    private static long within(String name, long value, long least, long most) {
+        if (value < least || value > most) {
+            String range = most == Long.MAX_VALUE ? "at least " + least : "from " + least + " to " + most;
+            throw new IllegalArgumentException(name + " is " + value + "; it must be " + range);
+        }
+        return value;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.weir.domain.deduplication;
+
+import dev.weir.domain.failure.StorageException;
+import dev.weir.domain.message.Identity;
+import dev.weir.domain.tally.Tally;
+import java.util.Optional;
+
+/**
+ * The port that stores each message if it is absent, and numbers it. Marking as seen and storing are one step, since a
+ * crash between two would lose the reading. So this port is swapped together with history, feed publication, quarantine
+ * and erasures.
+ *
+ * <p>A settler takes the {@link #checkpoint}, releases its batches from staging, reads more batches and {@link #store}s
+ * them. That succeeds only if no one else has stored since, so no batch is ever counted twice, whoever crashes or
+ * freezes, and the store need remember only the last settlement's batches.
+ *
+ * <p><b>Atomicity.</b> Readings, their positions, quarantined messages, the totals and the new checkpoint commit
+ * together or not at all. Positions grow in commit order, and within a settlement in the order given.
+ *
+ * <p><b>Durability.</b> A settlement that returned is flushed: its batches are released next.
+ *
+ * <p><b>Threading.</b> Any thread, and several processes, may call at once. Calls block.
+ *
+ * <p><b>Failures.</b> After a {@link StorageException} the next checkpoint tells whether the settlement was committed.
+ * A message that the store will never take does not fail the rest: it is quarantined as {@link
+ * QuarantineReason#UNSTORABLE}.
+ */
+public interface Deduplication {
+
+    /** Returns the checkpoint, all of it as of one version. */
+    Checkpoint checkpoint();
+
+    /**
+     * Stores the first copy of each {@link Identity} that has no reading, and counts the others as duplicates.
+     *
+     * @return the change to the totals; or nothing, with nothing changed, if the checkpoint has been superseded
+     */
+    Optional<Tally> store(Settlement settlement);
+
+    /** Returns where all the messages ever settled are now. */
+    Tally totals();
+}

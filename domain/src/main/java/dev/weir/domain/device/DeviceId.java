@@ -1,0 +1,40 @@
+package dev.weir.domain.device;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.domain.text.Text;
+import java.util.Arrays;
+
+/**
+ * A device's name. Ids are exact: case, spaces and leading zeros all count. They sort as their UTF-8 bytes do.
+ *
+ * @param value 1 to {@value #MAX_BYTES} bytes of UTF-8
+ */
+public record DeviceId(String value) implements Comparable<DeviceId> {
+
+    public static final int MAX_BYTES = 128;
+
+    /** Stands in quarantine for the sender of staged bytes too damaged to name one. No device may use it. */
+    public static final DeviceId DAMAGED = new DeviceId("weir:damaged");
+
+    public DeviceId {
+        if (Text.checkedLength("the device id", value, MAX_BYTES) == 0) {
+            throw new IllegalArgumentException("the device id is empty");
+        }
+    }
+
+    public static DeviceId of(String value) {
+        return new DeviceId(value);
+    }
+
+    @Override
+    public int compareTo(DeviceId other) {
+        return Arrays.compareUnsigned(value.getBytes(UTF_8), other.value.getBytes(UTF_8));
+    }
+
+    /** Returns the id quoted for messages and logs; {@link #value} is the id itself. */
+    @Override
+    public String toString() {
+        return Text.quote(value);
+    }
+}

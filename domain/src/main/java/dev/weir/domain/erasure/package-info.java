@@ -1,0 +1,5 @@
+/** Removing all that a device has sent. */
+@NullMarked
+package dev.weir.domain.erasure;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,11 @@
+package dev.weir.domain.feed;
+
+import dev.weir.domain.text.Text;
+
+/** No feed has the name. */
+public final class UnknownFeedException extends RuntimeException {
+
+    public UnknownFeedException(FeedName name) {
+        super("there is no feed " + Text.quote(name.value()));
+    }
+}

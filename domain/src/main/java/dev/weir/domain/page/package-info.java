@@ -1,0 +1,5 @@
+/** Limits on what one read returns. */
+@NullMarked
+package dev.weir.domain.page;
+
+import org.jspecify.annotations.NullMarked;

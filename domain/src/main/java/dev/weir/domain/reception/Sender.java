@@ -1,0 +1,56 @@
+package dev.weir.domain.reception;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.hash.SecretHash;
+import org.jspecify.annotations.Nullable;
+
+/** Who claims to send, and with what proof. Keep one per connection: it remembers the secret that it has matched. */
+public final class Sender {
+
+    private final DeviceId device;
+    private final String secret;
+    private final boolean trusted;
+    private volatile @Nullable SecretHash matched;
+
+    private Sender(DeviceId device, String secret, boolean trusted) {
+        this.device = requireNonNull(device);
+        this.secret = requireNonNull(secret);
+        this.trusted = trusted;
+    }
+
+    /** Returns a sender that shows a secret; an empty one is none. */
+    public static Sender of(DeviceId device, String secret) {
+        return new Sender(device, secret, false);
+    }
+
+    /** Returns a sender that the host has authenticated by its own means, and that needs no secret. */
+    public static Sender trusted(DeviceId device) {
+        return new Sender(device, "", true);
+    }
+
+    public DeviceId device() {
+        return device;
+    }
+
+    /** Tells whether this sender has proved itself. With no secret to match, only a trusted one has. */
+    public boolean proves(@Nullable SecretHash expected) {
+        if (trusted || expected == null) {
+            return trusted;
+        }
+        if (expected.equals(matched)) {
+            return true;
+        }
+        boolean matches = expected.matches(secret);
+        if (matches) {
+            matched = expected;
+        }
+        return matches;
+    }
+
+    @Override
+    public String toString() {
+        return "Sender[" + device + "]";
+    }
+}

@@ -1,0 +1,40 @@
+package dev.weir.domain.reception;
+
+import dev.weir.domain.device.Device;
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.device.UnknownDevicePolicy;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The rule for who may send. */
+public final class SenderCheck {
+
+    private SenderCheck() {}
+
+    /**
+     * Returns the refusal that the sender has earned, if any.
+     *
+     * @param device the sender's registration, or null if it has none
+     */
+    public static Optional<Receipt.Refused> refusal(
+            Sender sender, @Nullable Device device, UnknownDevicePolicy policy, boolean quarantineFull) {
+        DeviceId id = sender.device();
+        if (device == null) {
+            if (policy == UnknownDevicePolicy.REFUSE || id.equals(DeviceId.DAMAGED)) {
+                return refuse(Receipt.Refused.Reason.UNKNOWN_DEVICE, id, "is not registered");
+            }
+            return policy == UnknownDevicePolicy.QUARANTINE && quarantineFull
+                    ? refuse(Receipt.Refused.Reason.UNKNOWN_DEVICE, id, "is not registered, and quarantine is full")
+                    : Optional.empty();
+        }
+        // The secret comes first, so that a stranger does not learn whether the device is disabled.
+        if (device.secret() != null && !sender.proves(device.secret())) {
+            return refuse(Receipt.Refused.Reason.WRONG_SECRET, id, "did not show its secret");
+        }
+        return device.enabled() ? Optional.empty() : refuse(Receipt.Refused.Reason.DISABLED, id, "is disabled");
+    }
+
+    private static Optional<Receipt.Refused> refuse(Receipt.Refused.Reason reason, DeviceId id, String why) {
+        return Optional.of(new Receipt.Refused(reason, "device " + id + " " + why));
+    }
+}

@@ -1,0 +1,30 @@
+package dev.weir.domain.storage;
+
+import dev.weir.domain.deduplication.Deduplication;
+import dev.weir.domain.device.DeviceRegistry;
+import dev.weir.domain.erasure.Erasures;
+import dev.weir.domain.feed.FeedPublication;
+import dev.weir.domain.quarantine.Quarantine;
+import dev.weir.domain.reading.History;
+import dev.weir.domain.staging.Staging;
+
+/**
+ * The storage ports that the core needs. No transaction spans two of these three parts, so each may live in an engine
+ * of its own: staging; the registry; and all the rest, which belong together.
+ */
+public interface Storage {
+
+    Staging staging();
+
+    DeviceRegistry registry();
+
+    Deduplication deduplication();
+
+    History history();
+
+    Quarantine quarantine();
+
+    Erasures erasures();
+
+    FeedPublication feeds();
+}

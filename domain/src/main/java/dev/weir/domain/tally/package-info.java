@@ -1,0 +1,5 @@
+/** Counting where messages ended. */
+@NullMarked
+package dev.weir.domain.tally;
+
+import org.jspecify.annotations.NullMarked;

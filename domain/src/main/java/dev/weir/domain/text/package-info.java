@@ -1,0 +1,5 @@
+/** Checks and quoting for text that outsiders supply. */
+@NullMarked
+package dev.weir.domain.text;
+
+import org.jspecify.annotations.NullMarked;

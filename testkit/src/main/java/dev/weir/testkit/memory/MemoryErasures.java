@@ -1,0 +1,68 @@
+package dev.weir.testkit.memory;
+
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.erasure.Erasure;
+import dev.weir.domain.erasure.Erasures;
+import dev.weir.domain.tally.Tally;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+final class MemoryErasures implements Erasures {
+
+    private final MemoryReadings store;
+    private final Map<DeviceId, Long> lastPositionAtBegin = new HashMap<>();
+
+    MemoryErasures(MemoryReadings store) {
+        this.store = store;
+    }
+
+    @Override
+    public void begin(DeviceId device, long requestedAtMs) {
+        synchronized (store) {
+            store.erasures.put(device, new Erasure(device, requestedAtMs, false));
+            lastPositionAtBegin.put(device, store.lastPosition);
+            store.version++;
+        }
+    }
+
+    @Override
+    public List<Erasure> pending() {
+        synchronized (store) {
+            return store.erasures.values().stream()
+                    .sorted(Comparator.comparingLong(Erasure::requestedAtMs).thenComparing(Erasure::device))
+                    .toList();
+        }
+    }
+
+    @Override
+    public void sweep(DeviceId device) {
+        synchronized (store) {
+            Erasure erasure = store.erasures.get(device);
+            if (erasure == null || erasure.swept()) {
+                return;
+            }
+            int quarantined =
+                    MemoryQuarantine.take(store, device, erasure::covers).size();
+            int before = store.byPosition.size();
+            store.byPosition
+                    .headMap(lastPositionAtBegin.remove(device), true)
+                    .values()
+                    .removeIf(reading -> reading.message().device().equals(device)
+                            && store.identities.remove(reading.message().identity()));
+            int stored = before - store.byPosition.size();
+            store.totals = store.totals.plus(new Tally(-stored, 0, -quarantined, stored + quarantined, 0));
+            store.erasures.put(device, new Erasure(device, erasure.requestedAtMs(), true));
+        }
+    }
+
+    @Override
+    public void end(Erasure erasure) {
+        synchronized (store) {
+            if (store.erasures.remove(erasure.device(), new Erasure(erasure.device(), erasure.requestedAtMs(), true))) {
+                store.version++;
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.weir.testkit.memory;
+
+import dev.weir.domain.deduplication.Checkpoint;
+import dev.weir.domain.deduplication.Deduplication;
+import dev.weir.domain.deduplication.Settlement;
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.erasure.Erasure;
+import dev.weir.domain.message.Arrival;
+import dev.weir.domain.message.Identity;
+import dev.weir.domain.page.PageLimit;
+import dev.weir.domain.quarantine.Quarantine;
+import dev.weir.domain.reading.History;
+import dev.weir.domain.reading.HistoryCursor;
+import dev.weir.domain.reading.HistoryQuery;
+import dev.weir.domain.reading.Reading;
+import dev.weir.domain.staging.BatchId;
+import dev.weir.domain.tally.Tally;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The state that the ports of the readings store share. Its monitor stands in for their transactions. */
+final class MemoryReadings implements Deduplication, History {
+
+    final NavigableMap<Long, Reading> byPosition = new TreeMap<>();
+    final Set<Identity> identities = new HashSet<>();
+    final List<Quarantine.Item> quarantined = new ArrayList<>();
+    final Map<DeviceId, Erasure> erasures = new HashMap<>();
+    Tally totals = Tally.ZERO;
+    long version;
+    long lastPosition;
+
+    private Set<BatchId> settledBatches = Set.of();
+    private long lastQuarantineNumber;
+
+    @Override
+    public synchronized Checkpoint checkpoint() {
+        return new Checkpoint(version, settledBatches, erasures);
+    }
+
+    @Override
+    public synchronized Optional<Tally> store(Settlement settlement) {
+        if (settlement.checkpointVersion() != version) {
+            return Optional.empty();
+        }
+        version++;
+        settledBatches = Set.copyOf(settlement.batches());
+        settlement.toQuarantine().forEach(item -> quarantined.add(new Quarantine.Item(++lastQuarantineNumber, item)));
+        Tally change = storeIfAbsent(settlement.toStore(), settlement.settledAtMs())
+                .plus(new Tally(0, 0, settlement.toQuarantine().size(), settlement.erased(), 0));
+        totals = totals.plus(change);
+        return Optional.of(change);
+    }
+
+    Tally storeIfAbsent(List<Arrival> arrivals, long nowMs) {
+        int stored = 0;
+        for (Arrival arrival : arrivals) {
+            if (identities.add(arrival.message().identity())) {
+                lastPosition++;
+                byPosition.put(
+                        lastPosition, new Reading(lastPosition, nowMs, arrival.receivedAtMs(), arrival.message()));
+                stored++;
+            }
+        }
+        return new Tally(stored, arrivals.size() - stored, 0, 0, 0);
+    }
+
+    @Override
+    public synchronized Tally totals() {
+        return totals;
+    }
+
+    @Override
+    public synchronized List<Reading> read(HistoryQuery query, PageLimit limit) {
+        HistoryCursor after = query.after();
+        Stream<Reading> history = byPosition.values().stream()
+                .filter(reading -> reading.message().device().equals(query.device()))
+                .filter(reading -> reading.historyCursor().timeMs() >= query.firstMs())
+                .filter(reading -> reading.historyCursor().timeMs() <= query.lastMs())
+                .filter(reading -> after == null || reading.historyCursor().compareTo(after) > 0)
+                .sorted(Comparator.comparing(Reading::historyCursor));
+        return limit.take(
+                history.iterator(), reading -> reading.message().payload().size());
+    }
+}

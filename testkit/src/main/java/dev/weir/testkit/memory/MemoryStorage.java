@@ -1,0 +1,65 @@
+package dev.weir.testkit.memory;
+
+import dev.weir.domain.deduplication.Deduplication;
+import dev.weir.domain.device.DeviceRegistry;
+import dev.weir.domain.erasure.Erasures;
+import dev.weir.domain.feed.FeedPublication;
+import dev.weir.domain.quarantine.Quarantine;
+import dev.weir.domain.reading.History;
+import dev.weir.domain.reading.Reading;
+import dev.weir.domain.staging.Staging;
+import dev.weir.domain.storage.Storage;
+import java.util.List;
+
+/** All the storage ports in memory. It is thread-safe, and keeps nothing beyond the object's life. */
+public final class MemoryStorage implements Storage {
+
+    private final MemoryStaging staging = new MemoryStaging();
+    private final MemoryRegistry registry = new MemoryRegistry();
+    private final MemoryReadings readings = new MemoryReadings();
+    private final MemoryQuarantine quarantine = new MemoryQuarantine(readings);
+    private final MemoryErasures erasures = new MemoryErasures(readings);
+    private final MemoryFeeds feeds = new MemoryFeeds(readings);
+
+    @Override
+    public Staging staging() {
+        return staging;
+    }
+
+    @Override
+    public DeviceRegistry registry() {
+        return registry;
+    }
+
+    @Override
+    public Deduplication deduplication() {
+        return readings;
+    }
+
+    @Override
+    public History history() {
+        return readings;
+    }
+
+    @Override
+    public Quarantine quarantine() {
+        return quarantine;
+    }
+
+    @Override
+    public Erasures erasures() {
+        return erasures;
+    }
+
+    @Override
+    public FeedPublication feeds() {
+        return feeds;
+    }
+
+    /** Returns each stored reading in position order, for assertions. */
+    public List<Reading> readings() {
+        synchronized (readings) {
+            return List.copyOf(readings.byPosition.values());
+        }
+    }
+}
