@@ -1,0 +1,54 @@
+package dev.weir.adapters.feed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.message.Message;
+import dev.weir.domain.message.Payload;
+import java.net.URLEncoder;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class HistoryTest {
+    private final Node node = new Node();
+
+    @AfterEach
+    void stop() {
+        node.close();
+    }
+
+    @Test
+    void historyIsPagedByDeviceTimeAndHasTheEntriesOfTheFeed() {
+        for (long time : new long[] {4000, 1000, 3000, 2000}) {
+            node.store(Message.timed(DeviceId.of("m"), "n" + time, time, Payload.json("{\"a\":1}")));
+        }
+
+        var first = node.get("/devices/m/readings?from=1970-01-01T01:00:01+01:00&to=4000&limit=2");
+        var second = node.get(Node.next(first));
+
+        assertThat(Node.json(first).findValuesAsText("messageid")).containsExactly("n1000", "n2000");
+        assertThat(Node.json(second).findValuesAsText("messageid")).containsExactly("n3000");
+        assertThat(node.get(Node.next(second)).body()).isEqualTo("[]");
+        assertThat(Node.json(node.get("/feeds/readings")).get(1))
+                .isEqualTo(Node.json(first).get(0));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"a/b,a%2Fb", "a%2Fb,a%252Fb", "a+b,a+b", "a;b=c,a;b=c", "a;b,a%3Bb", "zähler 1,z%C3%A4hler%201"})
+    void idsAreExact(String id, String segment) {
+        node.store(Message.keyed(DeviceId.of(id), "1", Payload.json("1")));
+
+        assertThat(Node.json(node.get("/devices/" + segment + "/readings")).findValuesAsText("subject"))
+                .containsExactly(id);
+        assertThat(Node.json(node.get("/feeds/readings?subject=" + URLEncoder.encode(id, UTF_8))))
+                .hasSize(1);
+    }
+
+    @Test
+    void otherRequestsArePassedOn() {
+        assertThat(node.get("/devices/m").statusCode()).isEqualTo(418);
+    }
+}
