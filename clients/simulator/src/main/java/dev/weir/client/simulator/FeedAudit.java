@@ -1,0 +1,97 @@
+package dev.weir.client.simulator;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Checks that a server stored each of a fleet's readings once and unchanged. {@link #begin} it before the fleet starts,
+ * and {@link #check} it afterwards.
+ */
+public final class FeedAudit {
+    private static final String FEED = "/feeds/readings?lastEventId=";
+    private static final Pattern NEXT = Pattern.compile("<[^>]*[?&]lastEventId=([^&>]*)[^>]*>\\s*;\\s*rel=\"next\"");
+    private static final long POLL_MS = 50;
+
+    private final AdminApi api;
+    private final String cursor;
+
+    private FeedAudit(AdminApi api, String cursor) {
+        this.api = api;
+        this.cursor = cursor;
+    }
+
+    /**
+     * Notes where the readings feed ends now. What is staged at this moment will fall within the audit.
+     *
+     * @param base the server's HTTP address, such as {@code http://127.0.0.1:8080}
+     */
+    public static FeedAudit begin(URI base, String adminToken) throws IOException, InterruptedException {
+        AdminApi api = new AdminApi(base, adminToken);
+        return new FeedAudit(api, nextCursor(api.get(FEED + "now")));
+    }
+
+    /** Takes up an audit from its {@link #cursor}, as when the server has moved. The empty cursor is the feed's start. */
+    public static FeedAudit from(URI base, String adminToken, String cursor) {
+        return new FeedAudit(new AdminApi(base, adminToken), cursor);
+    }
+
+    public String cursor() {
+        return cursor;
+    }
+
+    /**
+     * Stops the fleet's production, waits until the server has no backlog, and reads the feed to its end. Only
+     * acknowledged readings can count as lost, so {@linkplain Fleet#awaitDrained drain} the fleet first to cover all.
+     *
+     * @param settleTimeout how long the server may take to be up and have no backlog
+     * @throws IOException if that time runs out, or the feed cannot be read
+     */
+    public AuditReport check(Fleet fleet, Duration settleTimeout) throws IOException, InterruptedException {
+        fleet.stopProducing();
+        // The ledger comes first: all that it calls acknowledged was staged before the backlog was seen empty.
+        Comparison comparison = new Comparison(fleet.plan(), fleet.ledger());
+        awaitSettled(settleTimeout);
+        HttpResponse<byte[]> page = api.get(FEED + cursor);
+        while (FeedEntry.readPage(page.body(), comparison::add) > 0) {
+            page = api.get(FEED + nextCursor(page));
+        }
+        return comparison.finish();
+    }
+
+    private void awaitSettled(Duration timeout) throws IOException, InterruptedException {
+        long startNanos = System.nanoTime();
+        for (Optional<String> obstacle = obstacle(); obstacle.isPresent(); obstacle = obstacle()) {
+            if (Duration.ofNanos(System.nanoTime() - startNanos).compareTo(timeout) >= 0) {
+                throw new IOException(
+                        "the server has not settled after " + timeout.toMillis() + " ms: " + obstacle.get());
+            }
+            Thread.sleep(POLL_MS);
+        }
+    }
+
+    private Optional<String> obstacle() throws InterruptedException {
+        try {
+            JsonNode backlog = AdminApi.JSON.readTree(api.get("/status").body()).path("backlog");
+            if (!backlog.isNumber()) {
+                return Optional.of("its status names no backlog");
+            }
+            return backlog.asLong() == 0 ? Optional.empty() : Optional.of("its backlog is " + backlog);
+        } catch (IOException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static String nextCursor(HttpResponse<?> page) throws IOException {
+        Matcher link = NEXT.matcher(String.join(",", page.headers().allValues("Link")));
+        if (!link.find()) {
+            throw new IOException(page.uri() + " has no link to the next page");
+        }
+        return link.group(1);
+    }
+}
