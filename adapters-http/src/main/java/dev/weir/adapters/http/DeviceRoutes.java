@@ -1,0 +1,62 @@
+package dev.weir.adapters.http;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import dev.weir.application.Devices;
+import dev.weir.domain.device.Device;
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.device.DeviceRegistry;
+import io.undertow.util.StatusCodes;
+import java.time.Instant;
+import java.util.List;
+
+/** The routes under {@code /devices} that manage the registry. They block. */
+final class DeviceRoutes {
+    private final Devices devices;
+
+    DeviceRoutes(Devices devices) {
+        this.devices = devices;
+    }
+
+    Reply list(Request request) {
+        var paging = new Paging(request);
+        List<Device> page = devices.list(paging.afterDevice(), paging.limit());
+        ArrayNode items =
+                Reply.array().addAll(page.stream().map(DeviceRoutes::json).toList());
+        return page.size() < paging.limit()
+                ? paging.last(items)
+                : paging.followed(items, page.get(page.size() - 1).id().value());
+    }
+
+    Reply show(Request request) {
+        DeviceId id = request.device();
+        return devices.find(id)
+                .map(device -> Reply.json(StatusCodes.OK, json(device)))
+                .orElseGet(() -> Reply.problem(StatusCodes.NOT_FOUND, "device " + id + " is not registered"));
+    }
+
+    Reply save(Request request, byte[] body) {
+        DeviceId id = request.device();
+        DeviceRegistry.Saved saved = devices.save(id, DevicePatch.parse(id, body));
+        return Reply.json(saved.created() ? StatusCodes.CREATED : StatusCodes.OK, json(saved.device()));
+    }
+
+    Reply erase(Request request) {
+        devices.erase(request.device());
+        return Reply.empty(StatusCodes.ACCEPTED);
+    }
+
+    private static ObjectNode json(Device device) {
+        return Reply.object()
+                .put("id", device.id().value())
+                .put("name", device.name())
+                .put("enabled", device.enabled())
+                .put("hasSecret", device.secret() != null)
+                .put("minIntervalMs", device.minIntervalMs())
+                .putRawValue("attributes", new RawValue(device.attributesJson()))
+                .put(
+                        "registeredAt",
+                        Instant.ofEpochMilli(device.registeredAtMs()).toString());
+    }
+}

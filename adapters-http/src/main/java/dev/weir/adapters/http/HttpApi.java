@@ -1,0 +1,107 @@
+package dev.weir.adapters.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.application.Weir;
+import io.undertow.server.HttpHandler;
+import io.undertow.server.handlers.HttpContinueReadHandler;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Sets up the handler for ingestion, devices, quarantine, status and health. A wrong value throws at once.
+ *
+ * <pre>{@code
+ * HttpHandler api = HttpApi.builder(weir).adminToken(token).build();
+ * hostPaths.addPrefixPath("/iot", api);
+ * }</pre>
+ */
+public final class HttpApi {
+    static final int MAX_BODY_BYTES = 4 * 1024 * 1024;
+
+    private static final int STORAGE_THREADS = 4;
+    private static final int STORAGE_QUEUE = 64;
+    private static final int DECODING_THREADS = 2;
+    private static final int DECODING_QUEUE = 16_384;
+
+    private final Weir weir;
+    private AdminToken adminToken = AdminToken.NONE;
+    private boolean payloadAsIdentity;
+    private long maxBufferedBytes = 32L * 1024 * 1024;
+    private Duration transferTimeout = Duration.ofSeconds(60);
+    private Duration storageTimeout = Duration.ofSeconds(60);
+
+    private HttpApi(Weir weir) {
+        this.weir = requireNonNull(weir, "weir");
+    }
+
+    public static HttpApi builder(Weir weir) {
+        return new HttpApi(weir);
+    }
+
+    /** What opens the admin routes. Default: none, and they answer 403. */
+    public HttpApi adminToken(String token) {
+        adminToken = AdminToken.of(token);
+        return this;
+    }
+
+    /**
+     * Whether a reading with neither key nor time is known by its payload alone. Equal payloads are then one reading, so
+     * this suits only payloads that carry their own time. Default: false, and such a reading gets 400.
+     */
+    public HttpApi payloadAsIdentity(boolean allowed) {
+        payloadAsIdentity = allowed;
+        return this;
+    }
+
+    /** The memory for all bodies that are unfinished or wait to be decoded; past it they get 503. Default: 32 MiB. */
+    public HttpApi maxBufferedBytes(long bytes) {
+        maxBufferedBytes = Setting.atLeast("maxBufferedBytes", bytes, 1);
+        return this;
+    }
+
+    /** How long a client may take to send a body, and to read an answer. Default: 60 s. */
+    public HttpApi transferTimeout(Duration timeout) {
+        transferTimeout = Setting.timeout("transferTimeout", timeout);
+        return this;
+    }
+
+    /** How long an admin request waits for storage before it gets 503. Default: 60 s. */
+    public HttpApi storageTimeout(Duration timeout) {
+        storageTimeout = Setting.timeout("storageTimeout", timeout);
+        return this;
+    }
+
+    /**
+     * Returns a handler that answers every request, with 404 if the path is not its own. It works under any prefix, and
+     * needs no closing: its threads are daemons that end when idle.
+     */
+    public HttpHandler build() {
+        var bodies = new Bodies(
+                new BodyBudget(maxBufferedBytes),
+                transferTimeout,
+                new WorkPool("decode", DECODING_THREADS, DECODING_QUEUE));
+        var admin =
+                new Admin(adminToken, bodies, new WorkPool("admin", STORAGE_THREADS, STORAGE_QUEUE), storageTimeout);
+        var ingestion = new Ingestion(weir, bodies);
+        var devices = new DeviceRoutes(weir.devices());
+        var quarantine = new QuarantineRoutes(weir.quarantine());
+        var node = new NodeRoutes(weir, adminToken);
+        boolean byPayload = payloadAsIdentity;
+
+        List<Route> routes = List.of(
+                Route.of("POST /devices/{}/readings", ingestion.of(request -> Readings.decoder(request, byPayload))),
+                Route.of("POST /events", ingestion.of(Events::decoder)),
+                Route.of("GET /health", node::health),
+                Route.of("GET /status", admin.of(request -> node.status())),
+                Route.of("GET /devices", admin.of(devices::list)),
+                Route.of("GET /devices/{}", admin.of(devices::show)),
+                Route.of("PUT /devices/{}", admin.withBody(devices::save)),
+                Route.of("DELETE /devices/{}", admin.of(devices::erase)),
+                Route.of("GET /quarantine", admin.of(quarantine::list)),
+                Route.of("GET /quarantine/{}", admin.of(quarantine::read)),
+                Route.of("DELETE /quarantine/{}", admin.of(quarantine::drop)),
+                Route.of("POST /quarantine/{}/release", admin.of(quarantine::release)));
+        return new HttpContinueReadHandler(new Router(routes, transferTimeout));
+    }
+}

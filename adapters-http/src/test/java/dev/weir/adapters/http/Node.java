@@ -1,0 +1,86 @@
+package dev.weir.adapters.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.application.Role;
+import dev.weir.application.Weir;
+import dev.weir.application.WeirBuilder;
+import dev.weir.domain.device.UnknownDevicePolicy;
+import dev.weir.domain.feed.Content;
+import dev.weir.domain.feed.FeedName;
+import dev.weir.domain.feed.Filter;
+import dev.weir.domain.message.Message;
+import dev.weir.testkit.fault.FaultyStorage;
+import dev.weir.testkit.memory.MemoryStorage;
+import io.undertow.server.HttpHandler;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/** A Weir on faulty in-memory storage, served on a loopback port. */
+final class Node implements AutoCloseable {
+    static final String TOKEN = "admin-token";
+    static final String[] AS_ADMIN = {"Authorization", "Bearer " + TOKEN};
+
+    final FaultyStorage storage = new FaultyStorage(new MemoryStorage());
+    final Weir weir;
+    final WebServer server;
+
+    Node() {
+        this(weir -> weir, api -> api);
+    }
+
+    Node(UnaryOperator<WeirBuilder> core, UnaryOperator<HttpApi> api) {
+        this(core, api, server -> server);
+    }
+
+    /** Unless a test says otherwise, unknown devices are registered, and only {@link #stored} settles. */
+    Node(UnaryOperator<WeirBuilder> core, UnaryOperator<HttpApi> api, UnaryOperator<WebServer.Builder> web) {
+        weir = core.apply(
+                        Weir.builder(storage).roles(Set.of(Role.RECEIVE)).unknownDevices(UnknownDevicePolicy.REGISTER))
+                .build();
+        weir.start();
+        HttpHandler handler = api.apply(HttpApi.builder(weir).adminToken(TOKEN)).build();
+        server = web.apply(WebServer.builder(handler).port(0)).start();
+    }
+
+    Wire connect() {
+        return new Wire(server.address());
+    }
+
+    Answer send(String methodAndPath, byte[] body, String... headers) {
+        try (Wire wire = connect()) {
+            return wire.request(methodAndPath, body, headers).answer();
+        }
+    }
+
+    Answer send(String methodAndPath, String body, String... headers) {
+        return send(methodAndPath, body.getBytes(UTF_8), headers);
+    }
+
+    Answer admin(String methodAndPath) {
+        return admin(methodAndPath, "");
+    }
+
+    Answer admin(String methodAndPath, String body) {
+        return send(methodAndPath, body, AS_ADMIN);
+    }
+
+    Answer reading(String device, String key) {
+        return send("POST /devices/" + Percent.encode(device) + "/readings", "{}", "Idempotency-Key", key);
+    }
+
+    /** Settles, and returns the readings feed. */
+    List<Message> stored() {
+        weir.settle();
+        return weir.feeds().read(FeedName.READINGS, null, Filter.ALL, 1000).entries().stream()
+                .map(entry -> ((Content.OfReading) entry.content()).message())
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        server.close();
+        weir.close();
+    }
+}
