@@ -1,0 +1,81 @@
+package dev.weir.adapters.tcp;
+
+import dev.weir.domain.text.Text;
+import dev.weir.domain.time.TimeSource;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Counts connections and how they end, and logs that without letting devices flood the log. It is thread-safe. */
+final class Census {
+    private static final System.Logger LOG = System.getLogger(TcpServer.class.getName());
+    private static final long QUIET_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+    private final int maxConnections;
+    private final TimeSource time;
+    private final AtomicLong turnedAway = new AtomicLong();
+    private final AtomicLong errors = new AtomicLong();
+    private final AtomicLong timeouts = new AtomicLong();
+    private final Map<String, Long> warnedAtNanos = new HashMap<>();
+    private int connections;
+
+    Census(int maxConnections, TimeSource time) {
+        this.maxConnections = maxConnections;
+        this.time = time;
+    }
+
+    /** Tells whether there is room for one more connection, and counts it if so. */
+    synchronized boolean enter() {
+        if (connections < maxConnections) {
+            connections++;
+            return true;
+        }
+        turnedAway.incrementAndGet();
+        warn("turning devices away: the limit of " + maxConnections + " TCP connections is reached", null);
+        return false;
+    }
+
+    synchronized void leave() {
+        connections--;
+        notifyAll();
+    }
+
+    synchronized void awaitEmpty(Duration patience) throws InterruptedException {
+        long deadlineNanos = System.nanoTime() + patience.toNanos();
+        while (connections > 0 && deadlineNanos - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
+        }
+    }
+
+    void error(Object peer, String why) {
+        errors.incrementAndGet();
+        ended(peer, why);
+    }
+
+    void timeout(Object peer, String why) {
+        timeouts.incrementAndGet();
+        ended(peer, why);
+    }
+
+    void ended(Object peer, String why) {
+        LOG.log(Level.DEBUG, () -> "closing " + peer + ": " + Text.escape(why));
+    }
+
+    /** Logs each text at most once a minute. The texts must be few, so none may come from a device. */
+    synchronized void warn(String text, @Nullable Throwable cause) {
+        long nowNanos = time.monotonicNanos();
+        Long lastNanos = warnedAtNanos.get(text);
+        if (lastNanos == null || nowNanos - lastNanos >= QUIET_NANOS) {
+            warnedAtNanos.put(text, nowNanos);
+            LOG.log(Level.WARNING, text, cause);
+        }
+    }
+
+    synchronized TcpServer.Stats stats(long bufferedBytes) {
+        return new TcpServer.Stats(connections, bufferedBytes, turnedAway.get(), errors.get(), timeouts.get());
+    }
+}

@@ -1,0 +1,90 @@
+package dev.weir.adapters.tcp.teltonika;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.weir.adapters.tcp.codec.BadFrameException;
+import dev.weir.adapters.tcp.codec.Decoder;
+import dev.weir.adapters.tcp.codec.Problem;
+import dev.weir.adapters.tcp.codec.Request;
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.message.Message;
+import dev.weir.domain.message.Payload;
+import dev.weir.domain.reception.Sender;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The tag of a data frame is the number of records that it claims, which is what acknowledges it. */
+final class TeltonikaDecoder implements Decoder {
+    private static final byte CODEC_8 = 0x08;
+    private static final byte CODEC_8_EXTENDED = (byte) 0x8E;
+    // The codec, and the count before and after the records.
+    private static final int LEAST_BODY_BYTES = 3;
+    private static final Pattern PRINTABLE_ASCII = Pattern.compile("\\p{Print}+");
+
+    private @Nullable Sender sender;
+
+    @Override
+    public Request decode(ByteBuffer frame) throws BadFrameException {
+        if (frame.get(0) == TeltonikaFramer.KEEP_ALIVE) {
+            return new Request.KeepAlive();
+        }
+        return sender == null ? login(frame) : data(sender, frame);
+    }
+
+    private Request login(ByteBuffer frame) throws BadFrameException {
+        String imei = US_ASCII.decode(frame.position(Short.BYTES)).toString();
+        if (!PRINTABLE_ASCII.matcher(imei).matches()) {
+            throw new BadFrameException(Problem.MALFORMED, "the IMEI is not printable ASCII");
+        }
+        sender = Sender.of(DeviceId.of(imei), "");
+        return new Request.Login(sender);
+    }
+
+    private static Request data(Sender from, ByteBuffer frame) throws BadFrameException {
+        byte[] body = new byte[frame.limit() - TeltonikaFramer.HEADER_BYTES - TeltonikaFramer.CRC_BYTES];
+        frame.position(TeltonikaFramer.HEADER_BYTES).get(body);
+        if (frame.getInt() != Crc16.arc(body)) {
+            throw new BadFrameException(Problem.CORRUPT, "the frame's CRC does not match");
+        }
+        if (body.length < LEAST_BODY_BYTES) {
+            throw new BadFrameException(Problem.MALFORMED, "the frame is too short for its codec and counts");
+        }
+        int count = Byte.toUnsignedInt(body[1]);
+        return new Request.Data(from, count, messages(from.device(), body, count));
+    }
+
+    private static List<Message> messages(DeviceId device, byte[] body, int count) {
+        byte codec = body[0];
+        if (codec != CODEC_8 && codec != CODEC_8_EXTENDED) {
+            return undecodable(device, body, "the codec is 0x%02x, not 8 or 8E".formatted(codec));
+        }
+        if (body[1] != body[body.length - 1]) {
+            return undecodable(device, body, "the frame's two counts differ");
+        }
+        ByteBuffer records = ByteBuffer.wrap(body, 2, body.length - LEAST_BODY_BYTES);
+        var messages = new ArrayList<Message>(count);
+        try {
+            while (messages.size() < count) {
+                messages.add(AvlRecord.read(device, records, codec == CODEC_8_EXTENDED));
+            }
+        } catch (BufferUnderflowException e) {
+            return undecodable(device, body, "the frame ends inside record " + (messages.size() + 1) + " of " + count);
+        }
+        return records.hasRemaining()
+                ? undecodable(device, body, "the frame has " + records.remaining() + " bytes after its last record")
+                : messages;
+    }
+
+    /**
+     * Keeps the whole body, since one wrong length puts each record's bounds in doubt. It must be acknowledged, or the
+     * tracker would send it for ever and nothing newer.
+     */
+    private static List<Message> undecodable(DeviceId device, byte[] body, String why) {
+        return List.of(
+                Message.keyed(device, "", Payload.of(Payload.UNLABELLED, body)).withDefect(why));
+    }
+}
