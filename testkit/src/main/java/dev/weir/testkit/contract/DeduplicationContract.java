@@ -1,0 +1,195 @@
+package dev.weir.testkit.contract;
+
+import static dev.weir.testkit.contract.Samples.AWKWARD_IDS;
+import static dev.weir.testkit.contract.Samples.METER;
+import static dev.weir.testkit.contract.Samples.NOW;
+import static dev.weir.testkit.contract.Samples.PUMP;
+import static dev.weir.testkit.contract.Samples.arrival;
+import static dev.weir.testkit.contract.Samples.keyed;
+import static dev.weir.testkit.contract.Samples.message;
+import static dev.weir.testkit.contract.Samples.unknown;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.domain.deduplication.Checkpoint;
+import dev.weir.domain.deduplication.Deduplication;
+import dev.weir.domain.deduplication.Settlement;
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.message.Arrival;
+import dev.weir.domain.message.Message;
+import dev.weir.domain.message.Payload;
+import dev.weir.domain.staging.BatchId;
+import dev.weir.domain.tally.Tally;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** What {@link Deduplication} promises. */
+public interface DeduplicationContract extends StorageFixture {
+    @Test
+    default void aSettlementStoresCountsAndMovesTheCheckpointAsOne() {
+        Checkpoint first = storage().deduplication().checkpoint();
+        assertThat(first.settledBatches()).isEmpty();
+        assertThat(driver().totals()).isEqualTo(Tally.ZERO);
+        Set<BatchId> batches =
+                LongStream.range(-1500, 1500).mapToObj(n -> new BatchId(n, -n)).collect(Collectors.toSet());
+        List<Arrival> arrivals =
+                Stream.of(2, 1, 2).map(n -> arrival(message(METER, n))).toList();
+        var settlement =
+                new Settlement(first.version(), batches, arrivals, List.of(unknown(message(PUMP, 1), NOW)), 4, NOW);
+
+        assertThat(storage().deduplication().store(settlement)).contains(new Tally(2, 1, 1, 4, 0));
+
+        assertThat(storage().deduplication().checkpoint()).isEqualTo(first.after(batches));
+        assertThat(driver().totals()).isEqualTo(new Tally(2, 1, 1, 4, 0));
+        assertThat(driver().stored()).containsExactly(message(METER, 2), message(METER, 1));
+
+        Settlement empty = driver().prepare(List.of(), List.of());
+        assertThat(storage().deduplication().store(empty)).contains(Tally.ZERO);
+        assertThat(storage().deduplication().checkpoint())
+                .isEqualTo(first.after(batches).after(empty.batches()));
+    }
+
+    @Test
+    default void aSettlementThatIsRepeatedOrOvertakenChangesNothing() {
+        Settlement overtaken =
+                driver().prepare(List.of(arrival(message(METER, 1))), List.of(unknown(message(PUMP, 1), NOW)));
+        Settlement winner =
+                driver().prepare(List.of(arrival(message(METER, 2))), List.of(unknown(message(PUMP, 2), NOW)));
+        assertThat(storage().deduplication().store(winner)).isPresent();
+        Checkpoint checkpoint = storage().deduplication().checkpoint();
+
+        assertThat(storage().deduplication().store(winner)).isEmpty();
+        assertThat(storage().deduplication().store(overtaken)).isEmpty();
+
+        assertThat(storage().deduplication().checkpoint()).isEqualTo(checkpoint);
+        assertThat(driver().totals()).isEqualTo(new Tally(1, 0, 1, 0, 0));
+        assertThat(driver().stored()).containsExactly(message(METER, 2));
+        assertThat(driver().quarantined(PUMP)).isEqualTo(winner.toQuarantine());
+        assertThat(driver().store(message(METER, 1)).stored()).isOne();
+    }
+
+    @Test
+    default void timedMessagesAreTheSameOnlyWhenDeviceTimeIdAndPayloadAllMatch() {
+        Payload a = Payload.json("\"A\"");
+        List<Message> different = List.of(
+                Message.timed(METER, "0", NOW, a),
+                Message.timed(PUMP, "0", NOW, a),
+                Message.timed(METER, "1", NOW, a),
+                Message.timed(METER, "0", NOW + 1, a),
+                Message.timed(METER, "0", NOW, Payload.json("\"B\"")),
+                Message.keyed(METER, "0", a).withDeviceTime(NOW));
+
+        different.forEach(
+                message -> assertThat(driver().store(message).stored()).isOne());
+
+        assertThat(driver().store(different)).isEqualTo(new Tally(0, 6, 0, 0, 0));
+        assertThat(driver().stored()).isEqualTo(different);
+    }
+
+    @Test
+    default void aKeyedRetryIsADuplicateWhateverTimeItCarriesAndTheFirstCopyIsKept() {
+        Message first = keyed(METER, "a").withDeviceTime(NOW);
+        Message clockless = keyed(METER, "b");
+        assertThat(driver().store(first, first.withDeviceTime(NOW + 1), clockless))
+                .isEqualTo(new Tally(2, 1, 0, 0, 0));
+        long yearsLater = NOW + 1000 * Samples.DAY;
+        Message otherPayload = Message.keyed(METER, "a", Payload.json("1"));
+        List<Arrival> later = Stream.of(
+                        first.withDeviceTime(yearsLater),
+                        keyed(METER, "a"),
+                        clockless,
+                        clockless.withDeviceTime(NOW).decodedAs(Payload.json("2")),
+                        otherPayload,
+                        keyed(PUMP, "a"))
+                .map(message -> new Arrival(message, yearsLater, true))
+                .toList();
+
+        assertThat(driver().settle(later, List.of())).isEqualTo(new Tally(2, 4, 0, 0, 0));
+
+        assertThat(driver().stored()).containsExactly(first, clockless, otherPayload, keyed(PUMP, "a"));
+    }
+
+    @Test
+    default void idsThatDifferInAnyByteDoNotShareIdentities() {
+        List<Message> messages = AWKWARD_IDS.stream()
+                .flatMap(id -> Stream.of(message(id, 1), keyed(id, "k")))
+                .toList();
+        driver().store(messages.subList(0, 2));
+
+        assertThat(driver().store(messages)).isEqualTo(new Tally(messages.size() - 2, 2, 0, 0, 0));
+        assertThat(driver().store(messages)).isEqualTo(new Tally(0, messages.size(), 0, 0, 0));
+        assertThat(driver().stored()).isEqualTo(messages);
+    }
+
+    @Test
+    default void awkwardTimesIdsAndPayloadsAreStoredExactAndRecognisedAgain() {
+        List<Message> messages =
+                Samples.joined(Samples.awkwardMessages(), List.of(Samples.sized(METER, 0, 4 * Samples.MIB)));
+
+        assertThat(driver().store(messages)).isEqualTo(new Tally(messages.size(), 0, 0, 0, 0));
+        assertThat(driver().store(messages)).isEqualTo(new Tally(0, messages.size(), 0, 0, 0));
+        assertThat(driver().stored()).isEqualTo(messages);
+    }
+
+    @Test
+    default void thousandsOfMessagesAreNumberedInTheOrderGiven() {
+        var messages = new ArrayList<Message>();
+        for (int n = 0; n < 3000; n++) {
+            DeviceId device = DeviceId.of("meter-" + n % 70);
+            messages.add(n % 3 == 0 ? keyed(device, "key " + n) : message(device, 100 * n));
+        }
+        Collections.shuffle(messages, new Random(1));
+        driver().store(messages.subList(0, 1200));
+
+        assertThat(driver().store(messages)).isEqualTo(new Tally(1800, 1200, 0, 0, 0));
+        assertThat(driver().stored()).isEqualTo(messages);
+    }
+
+    @Test
+    default void identitiesTotalsAndTheCheckpointSurviveReopening() {
+        driver().store(message(METER, 1), keyed(METER, "k"), message(METER, 1));
+        Checkpoint checkpoint = storage().deduplication().checkpoint();
+
+        reopen();
+
+        assertThat(storage().deduplication().checkpoint()).isEqualTo(checkpoint);
+        driver().store(message(METER, 0), message(METER, 1), keyed(METER, "k"));
+        assertThat(driver().totals()).isEqualTo(new Tally(3, 3, 0, 0, 0));
+        assertThat(driver().stored()).containsExactly(message(METER, 1), keyed(METER, "k"), message(METER, 0));
+    }
+
+    @Test
+    default void ofSettlersThatRaceOnOneCheckpointExactlyOneStores() {
+        for (int round = 0; round < 5; round++) {
+            var settlements = new ArrayList<Settlement>();
+            for (int settler = 0; settler < 4; settler++) {
+                settlements.add(driver().prepare(List.of(arrival(message(METER, 4 * round + settler))), List.of()));
+            }
+            var winners = new ConcurrentLinkedQueue<Settlement>();
+
+            Race.run(
+                    4,
+                    settler -> storage()
+                            .deduplication()
+                            .store(settlements.get(settler))
+                            .ifPresent(tally -> winners.add(settlements.get(settler))));
+
+            assertThat(winners).hasSize(1);
+            assertThat(storage().deduplication().checkpoint().settledBatches())
+                    .isEqualTo(winners.element().batches());
+        }
+        assertThat(driver().totals()).isEqualTo(new Tally(5, 0, 0, 0, 0));
+        assertThat(driver().stored()).hasSize(5);
+    }
+
+    private Driver driver() {
+        return Driver.of(this);
+    }
+}

@@ -1,0 +1,247 @@
+package dev.weir.testkit.contract;
+
+import static dev.weir.testkit.contract.Samples.AWKWARD_IDS;
+import static dev.weir.testkit.contract.Samples.AWKWARD_TEXT;
+import static dev.weir.testkit.contract.Samples.METER;
+import static dev.weir.testkit.contract.Samples.NOW;
+import static dev.weir.testkit.contract.Samples.PUMP;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.weir.domain.device.Device;
+import dev.weir.domain.device.DeviceChange;
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.device.DeviceRegistry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** What {@link DeviceRegistry} promises, with a cache or without. */
+public interface DeviceRegistryContract extends Fixture {
+    /** Returns the port as it is now open. Any thread may ask. */
+    DeviceRegistry registry();
+
+    @Test
+    default void savingCreatesADeviceAndThenChangesIt() {
+        assertThat(registry().findAll(Set.of())).isEmpty();
+        assertThat(find(METER)).isEmpty();
+        Device named = Device.plain(METER, NOW).withName("cellar");
+
+        assertThat(registry().save(METER, device -> device.withName("cellar"), NOW))
+                .isEqualTo(new DeviceRegistry.Saved(named, true));
+        assertThat(find(METER)).contains(named);
+        assertThat(registry().save(METER, device -> device.withEnabled(false), NOW + 1))
+                .isEqualTo(new DeviceRegistry.Saved(named.withEnabled(false), false));
+        assertThat(registry().findAll(Set.of(METER, PUMP))).isEqualTo(Map.of(METER, named.withEnabled(false)));
+    }
+
+    @Test
+    default void devicesAndTheirChangesSurviveReopeningWithEachFieldExact() {
+        Device largest = Device.plain(METER, NOW)
+                .withName("n".repeat(Device.MAX_NAME_BYTES))
+                .withSecret("s3cret")
+                .withEnabled(false)
+                .withMinIntervalMs(Device.MAX_MIN_INTERVAL_MS)
+                .withAttributesJson("{\"a\": \"" + "x".repeat(Device.MAX_ATTRIBUTES_BYTES - 9) + "\"}");
+        Device awkward = Device.plain(PUMP, 0).withName(AWKWARD_TEXT).withAttributesJson("{ \"b\":1.10, \"a\":\"📡\"}");
+        Device blank = Device.plain(DeviceId.of("valve"), NOW).withName("");
+        registry().save(METER, device -> largest, NOW);
+        registry().registerAbsent(List.of(awkward, blank), NOW);
+        List<DeviceChange> changes = changesAfter(0);
+
+        reopen();
+
+        assertThat(listAll(10)).containsExactly(largest, awkward, blank);
+        assertThat(changesAfter(0)).hasSize(3).isEqualTo(changes);
+        Device cleared = registry()
+                .save(METER, device -> device.withName(null).withSecret(null), NOW)
+                .device();
+        assertThat(changesAfter(changes.get(2).revision()))
+                .extracting(DeviceChange::device)
+                .containsExactly(cleared);
+    }
+
+    @Test
+    default void idsThatDifferInAnyByteAreDifferentDevicesListedInByteOrder() {
+        List<Device> devices =
+                AWKWARD_IDS.stream().sorted().map(id -> Device.plain(id, NOW)).toList();
+        registry().registerAbsent(List.of(Device.plain(DeviceId.of("aaa"), NOW)), NOW);
+        assertThat(registry().findAll(Set.copyOf(AWKWARD_IDS))).containsOnlyKeys(DeviceId.of("aaa"));
+
+        registry().registerAbsent(devices, NOW);
+
+        assertThat(listAll(3)).containsExactlyElementsOf(devices);
+        devices.forEach(device -> assertThat(find(device.id())).contains(device));
+        registry().remove(DeviceId.of("aaa"), NOW);
+        assertThat(listAll(100)).hasSize(devices.size() - 1);
+    }
+
+    @Test
+    default void thousandsOfDevicesAreRegisteredAndFoundInOneCallEach() {
+        Map<DeviceId, Device> fleet = IntStream.range(0, 2500)
+                .mapToObj(n -> Device.plain(DeviceId.of("meter-" + n), NOW))
+                .collect(Collectors.toMap(Device::id, device -> device));
+
+        registry().registerAbsent(fleet.values(), NOW);
+
+        assertThat(registry().findAll(fleet.keySet())).isEqualTo(fleet);
+        assertThat(changesAfter(0)).hasSize(2500);
+    }
+
+    @Test
+    default void aChangeThatThrowsChangesNothing() {
+        registry().save(METER, UnaryOperator.identity(), NOW);
+
+        for (DeviceId id : List.of(METER, PUMP)) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> registry().save(id, device -> device.withMinIntervalMs(-1), NOW));
+        }
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> registry().save(METER, device -> Device.plain(PUMP, NOW), NOW));
+
+        assertThat(listAll(10)).containsExactly(Device.plain(METER, NOW));
+    }
+
+    @Test
+    default void repeatingARegistryWriteChangesNothingMore() {
+        DeviceId gone = DeviceId.of("gone");
+        registry().save(gone, UnaryOperator.identity(), NOW);
+        Runnable writes = () -> {
+            registry().save(METER, device -> device.withName("cellar"), NOW);
+            registry().registerAbsent(List.of(Device.plain(METER, NOW + 1), Device.plain(PUMP, NOW)), NOW);
+            registry().registerAbsent(List.of(), NOW);
+            registry().remove(gone, NOW);
+        };
+        writes.run();
+        List<DeviceChange> changes = changesAfter(0);
+
+        writes.run();
+
+        assertThat(changesAfter(0)).isEqualTo(changes);
+        assertThat(listAll(10)).containsExactly(Device.plain(METER, NOW).withName("cellar"), Device.plain(PUMP, NOW));
+    }
+
+    @Test
+    default void aRemovedDeviceLeavesOnlyItsIdAndOneRegisteredLaterIsSpared() {
+        registry().save(METER, device -> device.withName("cellar").withSecret("s3cret"), NOW);
+
+        registry().remove(METER, NOW);
+
+        assertThat(find(METER)).isEmpty();
+        assertThat(listAll(10)).isEmpty();
+        assertThat(changesAfter(0))
+                .extracting(DeviceChange::id, DeviceChange::device)
+                .containsExactly(tuple(METER, null));
+
+        assertThat(registry().save(METER, UnaryOperator.identity(), NOW + 1).created())
+                .isTrue();
+        registry().remove(METER, NOW);
+        assertThat(find(METER)).contains(Device.plain(METER, NOW + 1));
+
+        registry().remove(METER, NOW + 1);
+        registry().registerAbsent(List.of(Device.plain(METER, NOW + 2)), NOW + 2);
+        assertThat(find(METER)).contains(Device.plain(METER, NOW + 2));
+    }
+
+    @Test
+    default void changesAreInOrderAndHoldOnlyEachDevicesLatest() {
+        registry().save(METER, UnaryOperator.identity(), NOW);
+        registry().save(PUMP, UnaryOperator.identity(), NOW + 1);
+        registry().save(METER, device -> device.withName("cellar"), NOW + 2);
+
+        List<DeviceChange> changes = changesAfter(0);
+
+        assertThat(changes)
+                .extracting(DeviceChange::changedAtMs, DeviceChange::device)
+                .containsExactly(
+                        tuple(NOW + 1, Device.plain(PUMP, NOW + 1)),
+                        tuple(NOW + 2, Device.plain(METER, NOW).withName("cellar")));
+        assertThat(registry().changesAfter(0, 1)).containsExactly(changes.get(0));
+        assertThat(changesAfter(changes.get(0).revision())).containsExactly(changes.get(1));
+    }
+
+    @Test
+    default void aCachedAnswerIsNeverOlderThanThisRegistrysOwnWrites() {
+        List<Runnable> writes = List.of(
+                () -> registry().refresh(),
+                () -> registry().registerAbsent(List.of(Device.plain(METER, NOW)), NOW),
+                () -> registry().save(METER, device -> device.withEnabled(false), NOW),
+                () -> registry().remove(METER, NOW));
+
+        for (Runnable write : writes) {
+            write.run();
+            DeviceRegistry.Cached cached = registry().cached(METER);
+            Device listed = listAll(10).stream().findFirst().orElse(null);
+            assertThat(cached).isIn(DeviceRegistry.Cached.MISS, new DeviceRegistry.Cached(true, listed));
+            assertThat(find(METER)).isEqualTo(Optional.ofNullable(listed));
+        }
+    }
+
+    @Test
+    default void concurrentSavesLoseNoUpdateAndAFollowerOfChangesMissesNone() {
+        var created = new AtomicInteger();
+        var followed = new TreeMap<DeviceId, Device>();
+        var revision = new AtomicLong();
+        Runnable follower = () -> changesAfter(revision.get()).forEach(change -> {
+            followed.put(change.id(), requireNonNull(change.device()));
+            revision.set(change.revision());
+        });
+
+        Race.runBeside(follower, 4, writer -> {
+            for (int i = 0; i < 4; i++) {
+                DeviceRegistry.Saved saved =
+                        registry().save(METER, device -> device.withMinIntervalMs(device.minIntervalMs() + 1), NOW);
+                created.addAndGet(saved.created() ? 1 : 0);
+                registry().save(DeviceId.of(writer + "-" + i), UnaryOperator.identity(), NOW);
+            }
+        });
+
+        assertThat(created).hasValue(1);
+        assertThat(find(METER).map(Device::minIntervalMs)).contains(16L);
+        assertThat(List.copyOf(followed.values())).hasSize(17).isEqualTo(listAll(100));
+    }
+
+    private Optional<Device> find(DeviceId id) {
+        return Optional.ofNullable(registry().findAll(Set.of(id)).get(id));
+    }
+
+    private List<Device> listAll(int pageSize) {
+        var all = new ArrayList<Device>();
+        for (int step = 0; ; step = Driver.next(step)) {
+            List<Device> page = registry()
+                    .list(all.isEmpty() ? null : all.get(all.size() - 1).id(), pageSize);
+            assertThat(page).hasSizeLessThanOrEqualTo(pageSize);
+            if (page.isEmpty()) {
+                return all;
+            }
+            all.addAll(page);
+        }
+    }
+
+    private List<DeviceChange> changesAfter(long revision) {
+        var all = new ArrayList<DeviceChange>();
+        long last = revision;
+        while (true) {
+            List<DeviceChange> page = registry().changesAfter(last, 1000);
+            if (page.isEmpty()) {
+                return all;
+            }
+            for (DeviceChange change : page) {
+                assertThat(change.revision()).isGreaterThan(last);
+                last = change.revision();
+            }
+            all.addAll(page);
+        }
+    }
+}

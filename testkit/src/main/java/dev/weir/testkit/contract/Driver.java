@@ -1,0 +1,194 @@
+package dev.weir.testkit.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.domain.deduplication.Settlement;
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.feed.Content;
+import dev.weir.domain.feed.Entry;
+import dev.weir.domain.feed.FeedName;
+import dev.weir.domain.feed.Filter;
+import dev.weir.domain.feed.Page;
+import dev.weir.domain.message.Arrival;
+import dev.weir.domain.message.Message;
+import dev.weir.domain.page.PageLimit;
+import dev.weir.domain.quarantine.Quarantine;
+import dev.weir.domain.quarantine.Quarantined;
+import dev.weir.domain.reading.HistoryQuery;
+import dev.weir.domain.reading.Reading;
+import dev.weir.domain.staging.BatchId;
+import dev.weir.domain.storage.Storage;
+import dev.weir.domain.tally.Tally;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Uses the ports as the core does: it follows pages, and repeats steps, to their end. */
+final class Driver {
+    // Ends a test whose adapter never comes to an end.
+    private static final int MAX_STEPS = 10_000;
+    private static final AtomicLong BATCHES = new AtomicLong();
+
+    private final Storage storage;
+
+    private Driver(Storage storage) {
+        this.storage = storage;
+    }
+
+    static Driver of(StorageFixture fixture) {
+        return new Driver(fixture.storage());
+    }
+
+    /** Returns a settlement of one new batch, on the checkpoint as it is now. */
+    Settlement prepare(List<Arrival> toStore, List<Quarantined> toQuarantine) {
+        long version = storage.deduplication().checkpoint().version();
+        Set<BatchId> batch = Set.of(new BatchId(BATCHES.incrementAndGet(), 1));
+        return new Settlement(version, batch, toStore, toQuarantine, 0, Samples.NOW + 1);
+    }
+
+    /** Settles, again and again if other settlers come first. */
+    Tally settle(List<Arrival> toStore, List<Quarantined> toQuarantine) {
+        for (int step = 0; ; step = next(step)) {
+            Optional<Tally> tally = storage.deduplication().store(prepare(toStore, toQuarantine));
+            if (tally.isPresent()) {
+                return tally.get();
+            }
+        }
+    }
+
+    Tally store(List<Message> messages) {
+        return settle(messages.stream().map(Samples::arrival).toList(), List.of());
+    }
+
+    Tally store(Message... messages) {
+        return store(List.of(messages));
+    }
+
+    void setAside(List<Quarantined> messages) {
+        settle(List.of(), messages);
+    }
+
+    Tally totals() {
+        return storage.deduplication().totals();
+    }
+
+    List<Page> pages(long afterPosition, Filter filter, PageLimit limit) {
+        var pages = new ArrayList<Page>();
+        long position = afterPosition;
+        while (true) {
+            Page page = storage.feeds().scan(FeedName.READINGS, position, filter, limit);
+            pages.add(page);
+            if (page.reachesEnd()) {
+                return pages;
+            }
+            assertThat(page.scannedTo()).as("where a scan came to").isGreaterThan(position);
+            position = page.scannedTo();
+        }
+    }
+
+    List<Entry> entries(long afterPosition, Filter filter) {
+        return pages(afterPosition, filter, PageLimit.FULL).stream()
+                .flatMap(page -> page.entries().stream())
+                .toList();
+    }
+
+    /** Returns the readings' messages in feed order. */
+    List<Message> stored() {
+        return messagesOf(entries(0, Filter.ALL));
+    }
+
+    static List<Message> messagesOf(List<Entry> entries) {
+        return entries.stream()
+                .map(entry -> ((Content.OfReading) entry.content()).message())
+                .toList();
+    }
+
+    List<List<Reading>> historyPages(HistoryQuery query, PageLimit limit) {
+        var pages = new ArrayList<List<Reading>>();
+        HistoryQuery rest = query;
+        for (int step = 0; ; step = next(step)) {
+            List<Reading> page = storage.history().read(rest, limit);
+            if (page.isEmpty()) {
+                return pages;
+            }
+            pages.add(page);
+            rest = query.following(page.get(page.size() - 1));
+        }
+    }
+
+    List<Message> history(HistoryQuery query, PageLimit limit) {
+        return historyPages(query, limit).stream()
+                .flatMap(List::stream)
+                .map(Reading::message)
+                .toList();
+    }
+
+    List<Message> history(DeviceId device) {
+        return history(HistoryQuery.all(device), PageLimit.FULL);
+    }
+
+    List<List<Quarantine.Item>> quarantinePages(DeviceId device, PageLimit limit) {
+        var pages = new ArrayList<List<Quarantine.Item>>();
+        long after = 0;
+        for (int step = 0; ; step = next(step)) {
+            List<Quarantine.Item> page = storage.quarantine().read(device, after, limit);
+            if (page.isEmpty()) {
+                return pages;
+            }
+            pages.add(page);
+            after = page.get(page.size() - 1).number();
+        }
+    }
+
+    List<Quarantined> quarantined(DeviceId device) {
+        return quarantinePages(device, PageLimit.FULL).stream()
+                .flatMap(List::stream)
+                .map(Quarantine.Item::quarantined)
+                .toList();
+    }
+
+    Tally release(DeviceId device, long asOfMs) {
+        Tally total = Tally.ZERO;
+        for (int step = 0; ; step = next(step)) {
+            Tally moved = storage.quarantine().release(device, asOfMs);
+            total = total.plus(moved);
+            if (moved.quarantined() == 0) {
+                return total;
+            }
+        }
+    }
+
+    int drop(DeviceId device, long asOfMs) {
+        int total = 0;
+        for (int step = 0; ; step = next(step)) {
+            int dropped = storage.quarantine().drop(device, asOfMs);
+            total += dropped;
+            if (dropped == 0) {
+                return total;
+            }
+        }
+    }
+
+    void sweep(DeviceId device) {
+        for (int step = 0; isUnswept(device); step = next(step)) {
+            storage.erasures().sweep(device);
+        }
+    }
+
+    private boolean isUnswept(DeviceId device) {
+        return storage.erasures().pending().stream()
+                .anyMatch(erasure -> erasure.device().equals(device) && !erasure.swept());
+    }
+
+    void erase(DeviceId device, long requestedAtMs) {
+        storage.erasures().begin(device, requestedAtMs);
+        sweep(device);
+    }
+
+    static int next(int step) {
+        assertThat(step).as("steps taken without coming to an end").isLessThan(MAX_STEPS);
+        return step + 1;
+    }
+}

@@ -1,0 +1,148 @@
+package dev.weir.testkit.contract;
+
+import static dev.weir.testkit.contract.Samples.AWKWARD_IDS;
+import static dev.weir.testkit.contract.Samples.METER;
+import static dev.weir.testkit.contract.Samples.NOW;
+import static dev.weir.testkit.contract.Samples.PUMP;
+import static dev.weir.testkit.contract.Samples.message;
+import static dev.weir.testkit.contract.Samples.messages;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.feed.Content;
+import dev.weir.domain.feed.Entry;
+import dev.weir.domain.feed.Feed;
+import dev.weir.domain.feed.FeedName;
+import dev.weir.domain.feed.FeedPublication;
+import dev.weir.domain.feed.Filter;
+import dev.weir.domain.feed.Page;
+import dev.weir.domain.feed.UnknownFeedException;
+import dev.weir.domain.message.Message;
+import dev.weir.domain.page.PageLimit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** What {@link FeedPublication} promises. */
+public interface FeedPublicationContract extends StorageFixture {
+    @Test
+    default void theReadingsFeedExistsFromTheStartAndAWrongNameIsAnError() {
+        Page page = storage().feeds().scan(FeedName.READINGS, 0, Filter.ALL, PageLimit.FULL);
+
+        assertThat(page).isEqualTo(new Page(readingsFeed(), List.of(), 0));
+        assertThat(page.feed().lastPosition()).isZero();
+        FeedName wrong = FeedName.of("wrong");
+        assertThatThrownBy(() -> storage().feeds().describe(wrong)).isInstanceOf(UnknownFeedException.class);
+        assertThatThrownBy(() -> storage().feeds().scan(wrong, 0, Filter.ALL, PageLimit.FULL))
+                .isInstanceOf(UnknownFeedException.class);
+    }
+
+    @Test
+    default void entriesAreInTheOrderOfStoringAndAScanGoesOnFromAnyOfThem() {
+        driver().store(message(METER, 4), message(METER, 1), message(METER, 4));
+        driver().store(message(METER, 1), message(METER, 3), message(METER, 2));
+
+        List<Entry> entries = driver().entries(0, Filter.ALL);
+
+        assertThat(entries.stream().map(Entry::content))
+                .containsExactlyElementsOf(Stream.of(4, 1, 3, 2)
+                        .map(n -> new Content.OfReading(message(METER, n), NOW))
+                        .toList());
+        assertThat(entries).extracting(Entry::appendedAtMs).containsOnly(NOW + 1);
+        assertThat(readingsFeed().lastPosition())
+                .isGreaterThanOrEqualTo(entries.get(3).position());
+        for (int i = 0; i < entries.size(); i++) {
+            assertThat(driver().entries(entries.get(i).position(), Filter.ALL)).isEqualTo(entries.subList(i + 1, 4));
+        }
+    }
+
+    @Test
+    default void aPageOfAFeedKeepsToItsCountAndExceedsItsBytesOnlyToHoldOneEntry() {
+        List<Message> messages = IntStream.range(0, 20)
+                .mapToObj(n -> Samples.sized(METER, n, n == 3 ? 5000 : n < 10 ? 400 : 1))
+                .toList();
+        driver().store(messages);
+
+        List<Page> pages = driver().pages(0, Filter.ALL, new PageLimit(4, 1000));
+
+        assertThat(pages.stream().flatMap(page -> Driver.messagesOf(page.entries()).stream()))
+                .containsExactlyElementsOf(messages);
+        for (Page page : pages) {
+            int bytes = page.entries().stream()
+                    .mapToInt(entry -> entry.content().size())
+                    .sum();
+            assertThat(page.entries()).hasSizeLessThanOrEqualTo(bytes > 1000 ? 1 : 4);
+        }
+    }
+
+    @Test
+    default void aFilterMatchesExactlyAndFindsOneEntryAmongThousands() {
+        List<Message> rare = AWKWARD_IDS.stream().map(id -> message(id, 1)).toList();
+        driver().store(Samples.joined(messages(PUMP, 2500), rare));
+
+        for (Message message : rare) {
+            assertThat(matching(new Filter(message.device().value(), null))).containsExactly(message);
+        }
+        assertThat(matching(new Filter("aaa", Content.OfReading.TYPE))).hasSize(1);
+        assertThat(matching(new Filter(null, Content.OfReading.TYPE))).hasSize(2500 + rare.size());
+        assertThat(matching(new Filter(null, "WEIR.READING"))).isEmpty();
+        assertThat(matching(new Filter("", null))).isEmpty();
+        assertThat(matching(new Filter("x".repeat(DeviceId.MAX_BYTES + 1), null)))
+                .isEmpty();
+    }
+
+    @Test
+    default void noPositionIsGivenOutAgainAfterAnErasureAndReopening() {
+        driver().store(message(PUMP, 1), message(METER, 1));
+        Feed before = readingsFeed();
+        driver().erase(METER, NOW);
+
+        reopen();
+
+        assertThat(readingsFeed().epoch()).isEqualTo(before.epoch());
+        assertThat(readingsFeed().lastPosition()).isGreaterThanOrEqualTo(before.lastPosition());
+        driver().store(message(PUMP, 2));
+        assertThat(Driver.messagesOf(driver().entries(before.lastPosition(), Filter.ALL)))
+                .containsExactly(message(PUMP, 2));
+        assertThat(driver().stored()).containsExactly(message(PUMP, 1), message(PUMP, 2));
+    }
+
+    @Test
+    default void aReaderBesideSeveralWritersSeesEachEntryOnceAndInOrder() {
+        driver().setAside(Samples.unknown(messages(PUMP, 20)));
+        var seen = new ArrayList<Entry>();
+        var position = new AtomicLong();
+        Runnable reader = () -> driver().pages(position.get(), Filter.ALL, PageLimit.of(7))
+                .forEach(page -> {
+                    assertThat(page.entries())
+                            .allMatch(entry -> entry.position() <= page.feed().lastPosition());
+                    seen.addAll(page.entries());
+                    position.set(page.scannedTo());
+                });
+
+        Race.runBeside(reader, 3, writer -> {
+            for (int round = 0; round < 4; round++) {
+                driver().store(messages(DeviceId.of(writer + "-" + round), 10));
+                driver().release(PUMP, NOW);
+            }
+        });
+
+        assertThat(seen).hasSize(140).isEqualTo(driver().entries(0, Filter.ALL));
+    }
+
+    private Feed readingsFeed() {
+        return storage().feeds().describe(FeedName.READINGS);
+    }
+
+    private List<Message> matching(Filter filter) {
+        return Driver.messagesOf(driver().entries(0, filter));
+    }
+
+    private Driver driver() {
+        return Driver.of(this);
+    }
+}

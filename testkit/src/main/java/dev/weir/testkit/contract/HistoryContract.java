@@ -1,0 +1,123 @@
+package dev.weir.testkit.contract;
+
+import static dev.weir.testkit.contract.Samples.AWKWARD_IDS;
+import static dev.weir.testkit.contract.Samples.AWKWARD_TIMES;
+import static dev.weir.testkit.contract.Samples.DAY;
+import static dev.weir.testkit.contract.Samples.METER;
+import static dev.weir.testkit.contract.Samples.NOW;
+import static dev.weir.testkit.contract.Samples.PUMP;
+import static dev.weir.testkit.contract.Samples.keyed;
+import static dev.weir.testkit.contract.Samples.message;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.domain.feed.Filter;
+import dev.weir.domain.message.Arrival;
+import dev.weir.domain.message.Message;
+import dev.weir.domain.message.Payload;
+import dev.weir.domain.page.PageLimit;
+import dev.weir.domain.reading.History;
+import dev.weir.domain.reading.HistoryQuery;
+import dev.weir.domain.reading.Reading;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** What {@link History} promises. */
+public interface HistoryContract extends StorageFixture {
+    @Test
+    default void historyIsByDeviceTimeOrElseByReceiptAndSurvivesReopening() {
+        assertThat(driver().history(METER)).isEmpty();
+        Message clockless = keyed(METER, "no clock");
+        Message keyedWithClock = keyed(METER, "clock").withDeviceTime(NOW + 1500);
+        driver().store(message(METER, 4), message(METER, 1), message(PUMP, 2), keyedWithClock, message(METER, 3));
+        driver().settle(List.of(new Arrival(clockless, NOW + 2000, true)), List.of());
+        long lastPosition = driver().entries(0, Filter.ALL).get(5).position();
+
+        reopen();
+
+        assertThat(driver().history(METER))
+                .containsExactly(message(METER, 1), keyedWithClock, clockless, message(METER, 3), message(METER, 4));
+        assertThat(storage().history().read(new HistoryQuery(METER, NOW + 2000, NOW + 2000, null), PageLimit.FULL))
+                .containsExactly(new Reading(lastPosition, NOW + 1, NOW + 2000, clockless));
+    }
+
+    @Test
+    default void aPeriodIncludesBothOfItsEndsAtAnyTime() {
+        List<Message> messages = AWKWARD_TIMES.stream()
+                .map(timeMs -> Message.timed(METER, "", timeMs, Payload.json("{}")))
+                .toList();
+        driver().store(messages);
+
+        for (int first = 0; first < messages.size(); first++) {
+            int last = Math.min(first + 2, messages.size() - 1);
+            assertThat(period(AWKWARD_TIMES.get(first), AWKWARD_TIMES.get(first)))
+                    .containsExactly(messages.get(first));
+            assertThat(period(AWKWARD_TIMES.get(first), AWKWARD_TIMES.get(last)))
+                    .isEqualTo(messages.subList(first, last + 1));
+        }
+        assertThat(period(NOW + 2, NOW + DAY)).isEmpty();
+        assertThat(period(NOW + 1, NOW)).isEmpty();
+    }
+
+    @Test
+    default void pagesOfHistoryNeitherSkipNorRepeatReadingsOfOneMillisecond() {
+        List<Message> messages = Samples.awkwardMessages();
+        driver().store(messages);
+        List<Message> inOrder = messages.stream()
+                .sorted(Comparator.comparing(message -> new Reading(0, 0, NOW, message).historyCursor()))
+                .toList();
+
+        for (int items : List.of(1, 7)) {
+            assertThat(driver().history(HistoryQuery.all(METER), PageLimit.of(items)))
+                    .isEqualTo(inOrder);
+        }
+        assertThat(storage().history().read(HistoryQuery.all(METER), PageLimit.of(7)))
+                .hasSizeBetween(1, 7);
+    }
+
+    @Test
+    default void aQuietDevicesReadingsAreFoundAmongYearsOfAnothers() {
+        List<Message> daily = IntStream.range(0, 1200)
+                .mapToObj(day -> Message.timed(PUMP, "", NOW - (1200 - day) * DAY, Payload.json("{}")))
+                .toList();
+        Message old = Message.timed(METER, "", NOW - 1199 * DAY, Payload.json("{}"));
+        driver().store(Samples.joined(daily, List.of(message(METER, 0), old)));
+
+        assertThat(driver().history(METER)).containsExactly(old, message(METER, 0));
+        assertThat(driver().history(PUMP)).isEqualTo(daily);
+    }
+
+    @Test
+    default void aPageOfHistoryExceedsItsBytesOnlyToHoldOneReading() {
+        List<Message> messages = IntStream.range(0, 8)
+                .mapToObj(n -> Samples.sized(METER, n, n == 3 ? 5000 : 400))
+                .toList();
+        driver().store(messages);
+        var limit = new PageLimit(100, 1000);
+
+        assertThat(driver().history(HistoryQuery.all(METER), limit)).isEqualTo(messages);
+        assertThat(driver().historyPages(HistoryQuery.all(METER), limit))
+                .allMatch(page -> page.size() == 1
+                        || page.stream()
+                                        .mapToInt(reading ->
+                                                reading.message().payload().size())
+                                        .sum()
+                                <= 1000);
+    }
+
+    @Test
+    default void idsThatDifferInAnyByteHaveHistoriesOfTheirOwn() {
+        driver().store(AWKWARD_IDS.stream().map(id -> message(id, 1)).toList());
+
+        AWKWARD_IDS.forEach(id -> assertThat(driver().history(id)).containsExactly(message(id, 1)));
+    }
+
+    private List<Message> period(long firstMs, long lastMs) {
+        return driver().history(new HistoryQuery(METER, firstMs, lastMs, null), PageLimit.of(2));
+    }
+
+    private Driver driver() {
+        return Driver.of(this);
+    }
+}

@@ -1,0 +1,24 @@
+package dev.weir.testkit.contract;
+
+import dev.weir.domain.device.DeviceRegistry;
+import dev.weir.domain.staging.Staging;
+
+/** The contracts of all the ports. */
+public interface StorageContract
+        extends StagingContract,
+                DeviceRegistryContract,
+                DeduplicationContract,
+                HistoryContract,
+                QuarantineContract,
+                ErasuresContract,
+                FeedPublicationContract {
+    @Override
+    default Staging staging() {
+        return storage().staging();
+    }
+
+    @Override
+    default DeviceRegistry registry() {
+        return storage().registry();
+    }
+}
