@@ -12,6 +12,11 @@
   <artifactId>weir-adapters-jdbc</artifactId>
   <description>The storage ports on SQLite and MariaDB, and the device cache.</description>
 
+  <properties>
+    <migrations>filesystem:${project.basedir}/src/main/resources/dev/weir/adapters/jdbc/migration/sqlite</migrations>
+    <schema.url>jdbc:sqlite:${project.build.directory}/schema.db</schema.url>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
@@ -20,6 +25,13 @@
     <dependency>
       <groupId>org.jooq</groupId>
       <artifactId>jooq</artifactId>
+    </dependency>
+    <dependency>
+      <!-- Only so that javac can read the annotations on jOOQ's settings. -->
+      <groupId>jakarta.xml.bind</groupId>
+      <artifactId>jakarta.xml.bind-api</artifactId>
+      <version>4.0.5</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.flywaydb</groupId>
@@ -63,4 +75,110 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <!-- jOOQ's classes are generated from a SQLite file that the migrations have just built. -->
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- Early, because SQLite does not make the folder for its file. -->
+            <id>default-resources</id>
+            <phase>initialize</phase>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.flywaydb</groupId>
+        <artifactId>flyway-maven-plugin</artifactId>
+        <version>${flyway.version}</version>
+        <dependencies>
+          <dependency>
+            <groupId>org.xerial</groupId>
+            <artifactId>sqlite-jdbc</artifactId>
+            <version>${sqlite.version}</version>
+          </dependency>
+        </dependencies>
+        <configuration>
+          <url>${schema.url}</url>
+          <cleanDisabled>false</cleanDisabled>
+          <baselineOnMigrate>true</baselineOnMigrate>
+          <baselineVersion>0</baselineVersion>
+          <placeholders>
+            <prefix/>
+          </placeholders>
+        </configuration>
+        <executions>
+          <execution>
+            <id>staging</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>clean</goal>
+              <goal>migrate</goal>
+            </goals>
+            <configuration>
+              <table>staging_migrations</table>
+              <locations>${migrations}/staging</locations>
+            </configuration>
+          </execution>
+          <execution>
+            <id>store</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>migrate</goal>
+            </goals>
+            <configuration>
+              <table>store_migrations</table>
+              <locations>${migrations}/store</locations>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.jooq</groupId>
+        <artifactId>jooq-codegen-maven</artifactId>
+        <version>${jooq.version}</version>
+        <dependencies>
+          <dependency>
+            <groupId>org.xerial</groupId>
+            <artifactId>sqlite-jdbc</artifactId>
+            <version>${sqlite.version}</version>
+          </dependency>
+        </dependencies>
+        <configuration>
+          <logging>WARN</logging>
+          <jdbc>
+            <url>${schema.url}</url>
+          </jdbc>
+          <generator>
+            <database>
+              <excludes>.*_migrations</excludes>
+              <includeIndexes>false</includeIndexes>
+              <forcedTypes>
+                <forcedType>
+                  <name>BIGINT</name>
+                  <includeTypes>integer</includeTypes>
+                </forcedType>
+              </forcedTypes>
+            </database>
+            <generate>
+              <records>false</records>
+              <relations>false</relations>
+            </generate>
+            <target>
+              <packageName>dev.weir.adapters.jdbc.schema</packageName>
+            </target>
+          </generator>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

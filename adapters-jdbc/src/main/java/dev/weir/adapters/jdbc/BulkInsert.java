@@ -1,0 +1,94 @@
+package dev.weir.adapters.jdbc;
+
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import org.jooq.DSLContext;
+import org.jooq.Field;
+import org.jooq.Table;
+import org.jspecify.annotations.Nullable;
+
+/** Inserts many rows through plain JDBC, since building a jOOQ parameter for each value would cost more than the row. */
+final class BulkInsert {
+    private static final int STATEMENT_ROWS = 500;
+    private static final int STATEMENT_BYTES = 1024 * 1024;
+
+    private final Transaction transaction;
+    private final String head;
+    private final String tuple;
+    private final String tail;
+    private final List<@Nullable Object[]> rows = new ArrayList<>();
+    private int bytes;
+
+    private BulkInsert(Transaction transaction, Table<?> table, List<Field<?>> columns, boolean unlessPresent) {
+        DSLContext sql = transaction.sql();
+        List<String> names = columns.stream()
+                .map(column -> sql.render(column.getUnqualifiedName()))
+                .toList();
+        this.transaction = transaction;
+        this.head = "insert into " + sql.render(table) + " (" + String.join(", ", names) + ") values ";
+        this.tuple = "(?" + ",?".repeat(columns.size() - 1) + ")";
+        this.tail = unlessPresent ? transaction.engine().unlessPresent(names.get(0)) : "";
+    }
+
+    static BulkInsert into(Transaction transaction, Table<?> table, List<Field<?>> columns) {
+        return new BulkInsert(transaction, table, columns, false);
+    }
+
+    /** Leaves out each row that has the same unique key as an earlier one. */
+    static BulkInsert absentInto(Transaction transaction, Table<?> table, List<Field<?>> columns) {
+        return new BulkInsert(transaction, table, columns, true);
+    }
+
+    /** Takes a Long, Integer, Boolean, String, byte[] or null for each column. */
+    void add(@Nullable Object... values) throws SQLException {
+        rows.add(values);
+        for (Object value : values) {
+            bytes += value instanceof byte[] blob ? blob.length : value instanceof String text ? text.length() : 0;
+        }
+        if (rows.size() == STATEMENT_ROWS || bytes >= STATEMENT_BYTES) {
+            flush();
+        }
+    }
+
+    /** Sends the rows that are still held. */
+    void flush() throws SQLException {
+        if (rows.isEmpty()) {
+            return;
+        }
+        // MariaDB saves round trips on a statement of many rows. SQLite would copy each page that it touches.
+        int rowsPerStatement = transaction.engine() == Engine.MARIADB ? rows.size() : 1;
+        String sql = head + tuple + ("," + tuple).repeat(rowsPerStatement - 1) + tail;
+        try (PreparedStatement statement = transaction.connection().prepareStatement(sql)) {
+            int bound = 0;
+            for (@Nullable Object[] row : rows) {
+                for (Object value : row) {
+                    bind(statement, ++bound, value);
+                }
+                if (bound == rowsPerStatement * row.length) {
+                    statement.addBatch();
+                    bound = 0;
+                }
+            }
+            statement.executeBatch();
+        }
+        rows.clear();
+        bytes = 0;
+    }
+
+    private static void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
+        if (value == null) {
+            statement.setNull(index, Types.VARCHAR);
+        } else if (value instanceof Number number) {
+            statement.setLong(index, number.longValue());
+        } else if (value instanceof String text) {
+            statement.setString(index, text);
+        } else if (value instanceof byte[] blob) {
+            statement.setBytes(index, blob);
+        } else {
+            statement.setBoolean(index, (Boolean) value);
+        }
+    }
+}

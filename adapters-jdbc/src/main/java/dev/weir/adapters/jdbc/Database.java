@@ -1,0 +1,179 @@
+package dev.weir.adapters.jdbc;
+
+import dev.weir.domain.failure.StorageException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+import org.jooq.conf.MappedSchema;
+import org.jooq.conf.MappedTable;
+import org.jooq.conf.RenderMapping;
+import org.jooq.conf.Settings;
+import org.jooq.exception.DataAccessException;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs transactions on one data source, and leaves each connection as it found it.
+ *
+ * <p>A write must begin with a statement that writes, such as {@link Ledger#lock}. SQLite then waits for other
+ * processes instead of failing, and MariaDB takes its snapshot only once the lock is held.
+ */
+final class Database {
+    private static final int ATTEMPTS = 5;
+    private static final long TURN_WAIT_SECONDS = 30;
+
+    private final DataSource source;
+    private final String tablePrefix;
+    private final Settings settings;
+    // SQLite's own wait polls, so a writer that never rests would starve the others.
+    private final ReentrantLock sqliteTurn = new ReentrantLock(true);
+    private volatile @Nullable Engine engine;
+
+    Database(DataSource source, String tablePrefix) {
+        this.source = source;
+        this.tablePrefix = tablePrefix;
+        var prefixed =
+                new MappedTable().withInputExpression(Pattern.compile("^(.+)$")).withOutput(tablePrefix + "$1");
+        this.settings = new Settings()
+                .withExecuteLogging(false)
+                .withFetchWarnings(false)
+                .withRenderMapping(new RenderMapping()
+                        .withSchemata(new MappedSchema().withInput("").withTables(prefixed)));
+    }
+
+    DataSource source() {
+        return source;
+    }
+
+    String tablePrefix() {
+        return tablePrefix;
+    }
+
+    Engine engine() {
+        Engine known = engine;
+        if (known == null) {
+            try (Connection connection = source.getConnection()) {
+                known = Engine.of(connection);
+                engine = known;
+            } catch (SQLException e) {
+                throw failure(e);
+            }
+        }
+        return known;
+    }
+
+    /** Runs the queries on one snapshot. */
+    <T> T read(Work<T> work) {
+        return run(work);
+    }
+
+    /** Commits the work. It is run again from its start if it loses a race, so it must change nothing else. */
+    <T> T write(Work<T> work) {
+        if (engine() != Engine.SQLITE) {
+            return run(work);
+        }
+        awaitTurn();
+        try {
+            return run(work);
+        } finally {
+            sqliteTurn.unlock();
+        }
+    }
+
+    void update(Change change) {
+        write(transaction -> {
+            change.apply(transaction);
+            return true;
+        });
+    }
+
+    private void awaitTurn() {
+        try {
+            if (!sqliteTurn.tryLock(TURN_WAIT_SECONDS, TimeUnit.SECONDS)) {
+                throw new StorageException("another write has held the database for " + TURN_WAIT_SECONDS + " s");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new StorageException("interrupted while waiting for the database", e);
+        }
+    }
+
+    private <T> T run(Work<T> work) {
+        Engine known = engine();
+        for (int attempt = 1; ; attempt++) {
+            try (Connection connection = source.getConnection()) {
+                return commit(
+                        new Transaction(DSL.using(connection, known.dialect, settings), connection, known, tablePrefix),
+                        work);
+            } catch (SQLException | DataAccessException e) {
+                SQLException cause = sqlCause(e);
+                if (cause == null || !known.isConflict(cause) || attempt == ATTEMPTS) {
+                    throw failure(e);
+                }
+            }
+        }
+    }
+
+    private static <T> T commit(Transaction transaction, Work<T> work) throws SQLException {
+        Connection connection = transaction.connection();
+        boolean autoCommit = connection.getAutoCommit();
+        if (transaction.engine() == Engine.MARIADB
+                && connection.getTransactionIsolation() != Connection.TRANSACTION_REPEATABLE_READ) {
+            connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+        }
+        connection.setAutoCommit(false);
+        T result;
+        try {
+            result = work.apply(transaction);
+            connection.commit();
+        } catch (SQLException | RuntimeException | Error e) {
+            abandon(connection, autoCommit, e);
+            throw e;
+        }
+        connection.setAutoCommit(autoCommit);
+        return result;
+    }
+
+    private static void abandon(Connection connection, boolean autoCommit, Throwable why) {
+        try {
+            connection.rollback();
+        } catch (SQLException e) {
+            // SQLite rolls back by itself when the disk is full, and then refuses to do it again.
+            why.addSuppressed(e);
+        }
+        try {
+            connection.setAutoCommit(autoCommit);
+        } catch (SQLException e) {
+            why.addSuppressed(e);
+        }
+    }
+
+    /** Keeps the database's own words, without the SQL text that jOOQ adds. */
+    static StorageException failure(Exception e) {
+        SQLException cause = sqlCause(e);
+        String message = String.valueOf((cause == null ? e : cause).getMessage());
+        return new StorageException(message.strip().lines().findFirst().orElse(e.toString()), e);
+    }
+
+    /** Returns the innermost one, since a pool wraps the reason for which it has no connection. */
+    private static @Nullable SQLException sqlCause(Throwable failure) {
+        SQLException innermost = null;
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            innermost = cause instanceof SQLException sql ? sql : innermost;
+        }
+        return innermost;
+    }
+
+    /** A transaction's body. */
+    interface Work<T> {
+        T apply(Transaction transaction) throws SQLException;
+    }
+
+    /** A transaction's body that has no result. */
+    interface Change {
+        void apply(Transaction transaction) throws SQLException;
+    }
+}

@@ -1,0 +1,134 @@
+package dev.weir.adapters.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.domain.deduplication.Deduplication;
+import dev.weir.domain.device.DeviceRegistry;
+import dev.weir.domain.erasure.Erasures;
+import dev.weir.domain.failure.StorageException;
+import dev.weir.domain.feed.FeedPublication;
+import dev.weir.domain.quarantine.Quarantine;
+import dev.weir.domain.reading.History;
+import dev.weir.domain.staging.Staging;
+import dev.weir.domain.storage.Storage;
+import dev.weir.domain.text.Text;
+import java.lang.System.Logger.Level;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All the storage ports on SQLite or MariaDB, with the registry cached. The data sources stay the caller's to close.
+ *
+ * <pre>{@code
+ * var storage = JdbcStorage.builder(dataSource).tablePrefix("iot_").build();
+ * storage.migrate();
+ * }</pre>
+ */
+public final class JdbcStorage implements Storage {
+    private static final System.Logger LOG = System.getLogger(JdbcStorage.class.getName());
+
+    private final Database store;
+    private final Database staging;
+    private final DeviceRegistry registry;
+
+    private JdbcStorage(Database store, Database staging) {
+        this.store = store;
+        this.staging = staging;
+        this.registry = new CachedDeviceRegistry(new JdbcRegistry(store));
+    }
+
+    /** The data source should be a pool of five connections or more. */
+    public static Builder builder(DataSource dataSource) {
+        return new Builder(dataSource);
+    }
+
+    /**
+     * Creates the tables or brings them up to date, and logs a warning for each database setting that puts commits at
+     * risk.
+     *
+     * @throws StorageException if the database cannot be reached, or its schema is newer than this program
+     */
+    public void migrate() {
+        new Migrations(store, "store").migrate();
+        new Migrations(staging, "staging").migrate();
+        Stream.of(store, staging)
+                .flatMap(database -> Durability.weaknesses(database).stream())
+                .distinct()
+                .forEach(weakness -> LOG.log(Level.WARNING, weakness + ": a crash can lose acknowledged readings"));
+    }
+
+    @Override
+    public Staging staging() {
+        return new JdbcStaging(staging);
+    }
+
+    @Override
+    public DeviceRegistry registry() {
+        return registry;
+    }
+
+    @Override
+    public Deduplication deduplication() {
+        return new JdbcDeduplication(store);
+    }
+
+    @Override
+    public History history() {
+        return new JdbcHistory(store);
+    }
+
+    @Override
+    public Quarantine quarantine() {
+        return new JdbcQuarantine(store);
+    }
+
+    @Override
+    public Erasures erasures() {
+        return new JdbcErasures(store);
+    }
+
+    @Override
+    public FeedPublication feeds() {
+        return new JdbcFeeds(store);
+    }
+
+    /** Sets up a {@link JdbcStorage}. A wrong value throws at once. */
+    public static final class Builder {
+        private static final Pattern PREFIX = Pattern.compile("([a-z][a-z0-9_]{0,23})?");
+
+        private final DataSource dataSource;
+        private @Nullable DataSource stagingSource;
+        private String tablePrefix = "";
+
+        private Builder(DataSource dataSource) {
+            this.dataSource = requireNonNull(dataSource, "dataSource");
+        }
+
+        /**
+         * Keeps staging in another database, of either kind. SQLite has one writer to a file, so there it stops a long
+         * settlement from holding up acknowledgements. Default: with the rest.
+         */
+        public Builder stagingIn(DataSource source) {
+            stagingSource = requireNonNull(source, "source");
+            return this;
+        }
+
+        /** Starts the name of each table and index: up to 24 lower-case letters, digits and underscores. Default: none. */
+        public Builder tablePrefix(String prefix) {
+            if (!PREFIX.matcher(prefix).matches()) {
+                throw new IllegalArgumentException("the table prefix " + Text.quote(prefix)
+                        + " is not up to 24 lower-case letters, digits and underscores, starting with a letter");
+            }
+            tablePrefix = prefix;
+            return this;
+        }
+
+        /** Returns a storage that has not touched the database. */
+        public JdbcStorage build() {
+            var store = new Database(dataSource, tablePrefix);
+            return new JdbcStorage(store, stagingSource == null ? store : new Database(stagingSource, tablePrefix));
+        }
+    }
+}

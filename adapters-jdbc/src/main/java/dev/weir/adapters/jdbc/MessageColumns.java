@@ -1,0 +1,115 @@
+package dev.weir.adapters.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.failure.StorageException;
+import dev.weir.domain.message.Arrival;
+import dev.weir.domain.message.Attributes;
+import dev.weir.domain.message.Fingerprint;
+import dev.weir.domain.message.IdentityKind;
+import dev.weir.domain.message.Message;
+import dev.weir.domain.message.Payload;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jooq.Field;
+import org.jooq.ResultQuery;
+import org.jooq.Table;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that hold a message, which are the same in the readings and in quarantine, and come last in a row. */
+final class MessageColumns {
+    private static final List<String> NAMES = List.of(
+            "device",
+            "reading_time",
+            "has_clock",
+            "received_at",
+            "identity_kind",
+            "fingerprint",
+            "message_id",
+            "media_type",
+            "attributes",
+            "payload_bytes",
+            "payload");
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private MessageColumns() {}
+
+    /** Returns the table's own columns, then those of the message. */
+    static List<Field<?>> after(Table<?> table, Field<?>... own) {
+        var columns = new ArrayList<Field<?>>(List.of(own));
+        NAMES.forEach(name -> columns.add(requireNonNull(table.field(name), name)));
+        return List.copyOf(columns);
+    }
+
+    /** Returns the values for {@link #after}. */
+    static @Nullable Object[] row(Arrival arrival, @Nullable Object... own) {
+        Message message = arrival.message();
+        @Nullable Object[] row = Arrays.copyOf(own, own.length + NAMES.size());
+        int column = own.length;
+        row[column++] = message.device().value();
+        row[column++] = arrival.readingTimeMs();
+        row[column++] = message.deviceTimeMs().isPresent();
+        row[column++] = arrival.receivedAtMs();
+        row[column++] = (int) message.kind().code();
+        row[column++] = message.fingerprint().toBytes();
+        row[column++] = message.messageId();
+        row[column++] = message.payload().mediaType();
+        row[column++] = json(message.attributes());
+        row[column++] = message.payload().size();
+        row[column] = message.payload().bytes();
+        return row;
+    }
+
+    /** Reads the message from a row of {@link #after}, which has {@code own} columns before it. */
+    static Arrival arrival(ResultSet row, int own, @Nullable String defect, boolean proven) throws SQLException {
+        var message = new Message(
+                DeviceId.of(row.getString(own + 1)),
+                IdentityKind.ofCode(row.getInt(own + 5)),
+                row.getString(own + 7),
+                row.getBoolean(own + 3) ? OptionalLong.of(row.getLong(own + 2)) : OptionalLong.empty(),
+                Fingerprint.fromBytes(row.getBytes(own + 6)),
+                Payload.of(row.getString(own + 8), row.getBytes(own + 11)),
+                attributes(row.getString(own + 9)),
+                defect);
+        return new Arrival(message, row.getLong(own + 4), proven);
+    }
+
+    /** Maps rows straight from JDBC, which spares a jOOQ record for each. */
+    static <T> List<T> fetch(ResultQuery<?> query, Mapper<T> mapper) throws SQLException {
+        var items = new ArrayList<T>();
+        try (ResultSet rows = query.fetchResultSet()) {
+            while (rows.next()) {
+                items.add(mapper.map(rows));
+            }
+        }
+        return items;
+    }
+
+    /** Returns a JSON object, or null for none. */
+    static @Nullable String json(Attributes attributes) {
+        return attributes.isEmpty()
+                ? null
+                : JSON.valueToTree(attributes.values()).toString();
+    }
+
+    static Attributes attributes(@Nullable String json) {
+        try {
+            return json == null ? Attributes.NONE : new Attributes(JSON.readValue(json, new TypeReference<>() {}));
+        } catch (JsonProcessingException e) {
+            throw new StorageException("stored attributes are not a JSON object of strings", e);
+        }
+    }
+
+    /** Reads the current row. */
+    interface Mapper<T> {
+        T map(ResultSet row) throws SQLException;
+    }
+}

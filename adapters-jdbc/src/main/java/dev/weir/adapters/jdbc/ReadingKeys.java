@@ -1,0 +1,72 @@
+package dev.weir.adapters.jdbc;
+
+import static dev.weir.adapters.jdbc.schema.Tables.READING_KEYS;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.hash.Sha256;
+import dev.weir.domain.message.Arrival;
+import dev.weir.domain.message.Fingerprint;
+import dev.weir.domain.message.IdentityKind;
+import dev.weir.domain.message.Message;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jooq.Condition;
+
+/** Remembers keyed readings, which the identity index cannot find again because a resend may carry another time. */
+final class ReadingKeys {
+    private ReadingKeys() {}
+
+    /** Returns the arrivals without the keyed ones that are stored or come twice, and remembers the others' keys. */
+    static List<Arrival> claim(Transaction transaction, List<Arrival> arrivals) throws SQLException {
+        // Sorted, so that neighbouring keys share the index's pages.
+        var firstByKey = new TreeMap<Fingerprint, Integer>();
+        for (int i = 0; i < arrivals.size(); i++) {
+            Message message = arrivals.get(i).message();
+            if (message.kind() == IdentityKind.KEYED) {
+                firstByKey.putIfAbsent(key(message.device(), message.fingerprint()), i);
+            }
+        }
+        if (firstByKey.isEmpty()) {
+            return arrivals;
+        }
+        for (List<Fingerprint> keys : Chunks.of(firstByKey.keySet())) {
+            transaction
+                    .sql()
+                    .select(READING_KEYS.KEY_HASH)
+                    .from(READING_KEYS)
+                    .where(among(keys))
+                    .forEach(known -> firstByKey.remove(Fingerprint.fromBytes(known.value1())));
+        }
+        var insert = BulkInsert.into(transaction, READING_KEYS, List.of(READING_KEYS.KEY_HASH));
+        for (Fingerprint key : firstByKey.keySet()) {
+            insert.add((Object) key.toBytes());
+        }
+        insert.flush();
+        Set<Integer> claimed = new HashSet<>(firstByKey.values());
+        return IntStream.range(0, arrivals.size())
+                .filter(i -> arrivals.get(i).message().kind() == IdentityKind.TIMED || claimed.contains(i))
+                .mapToObj(arrivals::get)
+                .toList();
+    }
+
+    static void forget(Transaction transaction, List<Fingerprint> keys) {
+        for (List<Fingerprint> chunk : Chunks.of(keys)) {
+            transaction.sql().deleteFrom(READING_KEYS).where(among(chunk)).execute();
+        }
+    }
+
+    /** Returns the first 128 bits of SHA-256 over fingerprint and device id. Stored data depends on that recipe. */
+    static Fingerprint key(DeviceId device, Fingerprint fingerprint) {
+        return Fingerprint.fromBytes(
+                Sha256.of(fingerprint.toBytes(), device.value().getBytes(UTF_8)));
+    }
+
+    private static Condition among(List<Fingerprint> keys) {
+        return READING_KEYS.KEY_HASH.in(keys.stream().map(Fingerprint::toBytes).toList());
+    }
+}

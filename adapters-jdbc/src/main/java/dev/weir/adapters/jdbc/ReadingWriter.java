@@ -1,0 +1,154 @@
+package dev.weir.adapters.jdbc;
+
+import static dev.weir.adapters.jdbc.schema.Tables.FEEDS;
+import static dev.weir.adapters.jdbc.schema.Tables.READINGS;
+
+import dev.weir.domain.failure.StorageException;
+import dev.weir.domain.feed.FeedName;
+import dev.weir.domain.message.Arrival;
+import dev.weir.domain.quarantine.QuarantineReason;
+import dev.weir.domain.quarantine.Quarantined;
+import dev.weir.domain.tally.Tally;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import org.jooq.Field;
+import org.jooq.impl.DSL;
+
+/**
+ * Stores messages if they are absent, and numbers them, in a transaction that holds the ledger's lock.
+ *
+ * <p>Each message is offered a position, and the identity index turns the duplicates away. That takes one search of
+ * the index where selecting first would take two, and leaves gaps among the positions.
+ */
+final class ReadingWriter {
+    private static final List<Field<?>> COLUMNS =
+            MessageColumns.after(READINGS, READINGS.POSITION, READINGS.TIME_BUCKET, READINGS.STORED_AT);
+
+    private final Transaction transaction;
+    private final TimeBuckets buckets;
+    private final long nowMs;
+    private final List<Quarantined> rejected = new ArrayList<>();
+    private long offeredPosition;
+
+    private ReadingWriter(Transaction transaction, long nowMs, long lastPosition) {
+        this.transaction = transaction;
+        this.buckets = TimeBuckets.of(transaction);
+        this.nowMs = nowMs;
+        this.offeredPosition = lastPosition;
+    }
+
+    /** Commits the work: quickly; or, if the database rejects a row, again with care to find which. */
+    static <T> T inTransaction(Database database, Storing<T> work) {
+        try {
+            return database.write(transaction ->
+                    work.apply(transaction, (arrivals, nowMs) -> store(transaction, arrivals, nowMs, false)));
+        } catch (StorageException e) {
+            if (!(e.getCause() instanceof SQLException cause
+                    && database.engine().isRejection(cause))) {
+                throw e;
+            }
+            return database.write(transaction ->
+                    work.apply(transaction, (arrivals, nowMs) -> store(transaction, arrivals, nowMs, true)));
+        }
+    }
+
+    private static Outcome store(Transaction transaction, List<Arrival> arrivals, long nowMs, boolean withCare)
+            throws SQLException {
+        if (arrivals.isEmpty()) {
+            return new Outcome(Tally.ZERO, List.of());
+        }
+        long lastPosition = lastPosition(transaction);
+        var writer = new ReadingWriter(transaction, nowMs, lastPosition);
+        if (withCare) {
+            writer.insertByHalves(arrivals);
+        } else {
+            writer.insert(arrivals);
+        }
+        // Counted in the table, since drivers do not agree on what an update count means.
+        var added = transaction
+                .sql()
+                .select(DSL.count(), DSL.max(READINGS.POSITION))
+                .from(READINGS)
+                .where(READINGS.POSITION.gt(lastPosition))
+                .fetchSingle();
+        int stored = added.value1();
+        if (stored > 0) {
+            transaction
+                    .sql()
+                    .update(FEEDS)
+                    .set(FEEDS.LAST_POSITION, added.value2())
+                    .where(FEEDS.NAME.eq(FeedName.READINGS.value()))
+                    .execute();
+        }
+        int duplicates = arrivals.size() - stored - writer.rejected.size();
+        return new Outcome(new Tally(stored, duplicates, 0, 0, 0), writer.rejected);
+    }
+
+    /** Also looks at the table: a position that is taken would make a new reading pass for a duplicate. */
+    static long lastPosition(Transaction transaction) {
+        var highest = DSL.field(DSL.select(DSL.max(READINGS.POSITION)).from(READINGS));
+        var row = transaction
+                .sql()
+                .select(FEEDS.LAST_POSITION, highest)
+                .from(FEEDS)
+                .where(FEEDS.NAME.eq(FeedName.READINGS.value()))
+                .fetchSingle();
+        return Math.max(row.value1(), Objects.requireNonNullElse(row.value2(), 0L));
+    }
+
+    private void insert(List<Arrival> arrivals) throws SQLException {
+        var insert = BulkInsert.absentInto(transaction, READINGS, COLUMNS);
+        var used = new HashSet<Long>();
+        for (Arrival arrival : ReadingKeys.claim(transaction, arrivals)) {
+            Long bucket = buckets.bucketOf(arrival.readingTimeMs());
+            used.add(bucket);
+            insert.add(MessageColumns.row(arrival, ++offeredPosition, bucket, nowMs));
+        }
+        insert.flush();
+        TimeBuckets.note(transaction, used);
+    }
+
+    private void insertByHalves(List<Arrival> arrivals) throws SQLException {
+        Connection connection = transaction.connection();
+        Savepoint before = connection.setSavepoint();
+        try {
+            insert(arrivals);
+        } catch (SQLException e) {
+            if (!transaction.engine().isRejection(e)) {
+                throw e;
+            }
+            connection.rollback(before);
+            if (arrivals.size() == 1) {
+                String why = String.valueOf(Database.failure(e).getMessage());
+                rejected.add(new Quarantined(arrivals.get(0), QuarantineReason.UNSTORABLE, why));
+            } else {
+                insertByHalves(arrivals.subList(0, arrivals.size() / 2));
+                insertByHalves(arrivals.subList(arrivals.size() / 2, arrivals.size()));
+            }
+        }
+        connection.releaseSavepoint(before);
+    }
+
+    /**
+     * What became of the messages.
+     *
+     * @param tally the stored and the duplicates
+     * @param rejected those that the database would not take, which are in neither count
+     */
+    record Outcome(Tally tally, List<Quarantined> rejected) {}
+
+    /** Stores messages in the transaction at hand. */
+    interface Store {
+        Outcome ifAbsent(List<Arrival> arrivals, long nowMs) throws SQLException;
+    }
+
+    /** A transaction that stores messages. */
+    interface Storing<T> {
+        T apply(Transaction transaction, Store store) throws SQLException;
+    }
+}

@@ -1,0 +1,60 @@
+package dev.weir.adapters.jdbc;
+
+import static dev.weir.adapters.jdbc.schema.Tables.LEDGER;
+import static dev.weir.adapters.jdbc.schema.Tables.READINGS;
+import static dev.weir.adapters.jdbc.schema.Tables.TIME_BUCKETS;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import org.jooq.Table;
+
+/**
+ * The periods that lead the identity index, so that inserts stay within a small part of it however long the history.
+ *
+ * @param widthMs stored with the data, which depends on it
+ */
+record TimeBuckets(long widthMs) {
+    // Times before 1970 or after 2106 share the outermost buckets, or a broken clock could make any number of them.
+    private static final long LAST_DISTINCT_MS = 1000L << 32;
+
+    static TimeBuckets of(Transaction transaction) {
+        return new TimeBuckets(transaction
+                .sql()
+                .select(LEDGER.BUCKET_MS)
+                .from(LEDGER)
+                .fetchSingle()
+                .value1());
+    }
+
+    long bucketOf(long timeMs) {
+        return Math.max(0, Math.min(timeMs, LAST_DISTINCT_MS)) / widthMs;
+    }
+
+    static void note(Transaction transaction, Set<Long> buckets) throws SQLException {
+        var insert = BulkInsert.absentInto(transaction, TIME_BUCKETS, List.of(TIME_BUCKETS.TIME_BUCKET));
+        for (long bucket : buckets) {
+            insert.add(bucket);
+        }
+        insert.flush();
+    }
+
+    /** Returns the first buckets in the range that have held a reading: as many as one query should seek. */
+    static List<Long> inUse(Transaction transaction, long first, long last) {
+        return transaction
+                .sql()
+                .select(TIME_BUCKETS.TIME_BUCKET)
+                .from(TIME_BUCKETS)
+                .where(TIME_BUCKETS.TIME_BUCKET.between(first, last))
+                .orderBy(TIME_BUCKETS.TIME_BUCKET)
+                .limit(Chunks.IN_LIST)
+                .fetch(TIME_BUCKETS.TIME_BUCKET);
+    }
+
+    /** Returns the readings table for a query by bucket. MariaDB's estimates could make it scan the whole table. */
+    static Table<?> readingsByBucket(Transaction transaction) {
+        return transaction.engine() == Engine.MARIADB
+                ? READINGS.forceIndex(transaction.tablePrefix() + "readings_identity")
+                : READINGS;
+    }
+}

@@ -1,0 +1,100 @@
+-- Times are milliseconds since 1970. Each transaction that changes readings or quarantine first locks the ledger's row.
+CREATE TABLE ${prefix}ledger (
+    id                INT    NOT NULL PRIMARY KEY,
+    version           BIGINT NOT NULL,
+    settled_batches   BLOB   NOT NULL,
+    bucket_ms         BIGINT NOT NULL,
+    quarantine_number BIGINT NOT NULL,
+    stored            BIGINT NOT NULL,
+    duplicates        BIGINT NOT NULL,
+    quarantined       BIGINT NOT NULL,
+    erased            BIGINT NOT NULL,
+    dropped           BIGINT NOT NULL
+);
+INSERT INTO ${prefix}ledger VALUES (1, 0, X'', 300000, 0, 0, 0, 0, 0, 0);
+
+CREATE TABLE ${prefix}feeds (
+    name          TEXT   NOT NULL PRIMARY KEY,
+    epoch         BIGINT NOT NULL,
+    last_position BIGINT NOT NULL
+);
+INSERT INTO ${prefix}feeds VALUES ('readings', random(), 0);
+
+-- reading_time is the device's time if has_clock, else received_at.
+CREATE TABLE ${prefix}readings (
+    position      INTEGER NOT NULL PRIMARY KEY,
+    time_bucket   BIGINT  NOT NULL,
+    stored_at     BIGINT  NOT NULL,
+    device        TEXT    NOT NULL,
+    reading_time  BIGINT  NOT NULL,
+    has_clock     BOOLEAN NOT NULL,
+    received_at   BIGINT  NOT NULL,
+    identity_kind INT     NOT NULL,
+    fingerprint   BLOB    NOT NULL,
+    message_id    TEXT    NOT NULL,
+    media_type    TEXT    NOT NULL,
+    attributes    TEXT,
+    payload_bytes INT     NOT NULL,
+    payload       BLOB    NOT NULL
+);
+CREATE UNIQUE INDEX ${prefix}readings_identity ON ${prefix}readings (time_bucket, device, reading_time, fingerprint);
+
+-- The buckets that have held a reading, so that a device's history skips the others.
+CREATE TABLE ${prefix}time_buckets (
+    time_bucket INTEGER NOT NULL PRIMARY KEY
+);
+
+-- One row for each keyed reading, whose resend may carry another time.
+CREATE TABLE ${prefix}reading_keys (
+    key_hash BLOB NOT NULL PRIMARY KEY
+) WITHOUT ROWID;
+
+CREATE TABLE ${prefix}quarantine (
+    number        INTEGER NOT NULL PRIMARY KEY,
+    reason        TEXT    NOT NULL,
+    detail        TEXT    NOT NULL,
+    defect        TEXT,
+    proven        BOOLEAN NOT NULL,
+    device        TEXT    NOT NULL,
+    reading_time  BIGINT  NOT NULL,
+    has_clock     BOOLEAN NOT NULL,
+    received_at   BIGINT  NOT NULL,
+    identity_kind INT     NOT NULL,
+    fingerprint   BLOB    NOT NULL,
+    message_id    TEXT    NOT NULL,
+    media_type    TEXT    NOT NULL,
+    attributes    TEXT,
+    payload_bytes INT     NOT NULL,
+    payload       BLOB    NOT NULL
+);
+CREATE INDEX ${prefix}quarantine_device ON ${prefix}quarantine (device, number);
+
+-- The sweep deletes readings up to last_position, and goes on from next_bucket.
+CREATE TABLE ${prefix}erasures (
+    device        TEXT    NOT NULL PRIMARY KEY,
+    requested_at  BIGINT  NOT NULL,
+    last_position BIGINT  NOT NULL,
+    next_bucket   BIGINT  NOT NULL,
+    swept         BOOLEAN NOT NULL
+);
+
+-- A removed device keeps its id and revision, so that caches and feeds learn of the removal.
+CREATE TABLE ${prefix}devices (
+    device          TEXT    NOT NULL PRIMARY KEY,
+    revision        BIGINT  NOT NULL,
+    changed_at      BIGINT  NOT NULL,
+    removed         BOOLEAN NOT NULL,
+    name            TEXT,
+    secret_hash     BLOB,
+    enabled         BOOLEAN NOT NULL,
+    min_interval_ms BIGINT  NOT NULL,
+    attributes      TEXT    NOT NULL,
+    registered_at   BIGINT  NOT NULL
+);
+CREATE UNIQUE INDEX ${prefix}devices_revision ON ${prefix}devices (revision);
+
+CREATE TABLE ${prefix}device_revisions (
+    id            INT    NOT NULL PRIMARY KEY,
+    last_revision BIGINT NOT NULL
+);
+INSERT INTO ${prefix}device_revisions VALUES (1, 0);

@@ -1,0 +1,80 @@
+package dev.weir.adapters.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.weir.domain.failure.StorageException;
+import dev.weir.testkit.mariadb.MariaDbServer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DatabaseTest {
+    private final Pools pools = new Pools();
+
+    @AfterEach
+    void close() {
+        pools.close();
+    }
+
+    @Test
+    void bothSidesOfADeadlockCommitInTheEnd() {
+        var database = new Database(pools.open(MariaDbServer.shared().newDatabase()), "");
+        database.update(transaction -> {
+            transaction.sql().execute("create table counts (id int primary key, n int)");
+            transaction.sql().execute("insert into counts values (1, 0), (2, 0)");
+        });
+        var bothHoldOne = new CountDownLatch(2);
+        var attempts = new AtomicInteger();
+        IntFunction<Runnable> crossing = first -> () -> database.update(transaction -> {
+            attempts.incrementAndGet();
+            transaction.sql().execute("update counts set n = n + 1 where id = ?", first);
+            bothHoldOne.countDown();
+            await().until(() -> bothHoldOne.getCount() == 0);
+            transaction.sql().execute("update counts set n = n + 1 where id = ?", 3 - first);
+        });
+
+        var other = CompletableFuture.runAsync(crossing.apply(1), task -> new Thread(task).start());
+        crossing.apply(2).run();
+        other.join();
+
+        assertThat(attempts).hasValue(3);
+        List<Integer> counts = database.read(
+                transaction -> transaction.sql().fetch("select n from counts").getValues(0, Integer.class));
+        assertThat(counts).containsExactly(2, 2);
+    }
+
+    @Test
+    void aFailedWriteLeavesNothingAndNamesItsCauseInOneLine(@TempDir Path folder) {
+        var database = new Database(pools.open(Pools.sqlite(folder.resolve("store.db"))), "");
+        database.update(transaction -> transaction.sql().execute("create table notes (note text)"));
+
+        assertThatThrownBy(() -> database.update(transaction -> {
+                    transaction.sql().execute("insert into notes values ('first')");
+                    transaction.sql().execute("insert into absent\nvalues ('private')");
+                }))
+                .isInstanceOf(StorageException.class)
+                .hasMessageContaining("no such table: absent")
+                .hasMessageNotContaining("private");
+        int notes = database.read(
+                transaction -> transaction.sql().fetch("select * from notes").size());
+        assertThat(notes).isZero();
+    }
+
+    @Test
+    void aTablePrefixThatIsNotAPlainNameIsRefused(@TempDir Path folder) {
+        var builder = JdbcStorage.builder(pools.open(Pools.sqlite(folder.resolve("store.db"))));
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> builder.tablePrefix("a; --"))
+                .withMessageContaining("\"a; --\"");
+    }
+}

@@ -1,0 +1,31 @@
+package dev.weir.adapters.jdbc;
+
+import dev.weir.testkit.mariadb.MariaDbServer;
+import javax.sql.DataSource;
+
+/** MariaDB through a pool as awkward as a host's may be: autocommit off, another isolation, a far time zone. */
+class MariaDbTest extends JdbcContract {
+    @Override
+    String newDatabase() {
+        return MariaDbServer.shared().newDatabase();
+    }
+
+    @Override
+    DataSource connect(String jdbcUrl) {
+        return pools.open(jdbcUrl + "&connectionTimeZone=-09:30&forceConnectionTimeZoneToSession=true", config -> {
+            config.setAutoCommit(false);
+            config.setTransactionIsolation("TRANSACTION_READ_UNCOMMITTED");
+        });
+    }
+
+    @Override
+    String prefix() {
+        return "iot_";
+    }
+
+    @Override
+    String rejectingTrigger(String table) {
+        return "create trigger picky before insert on " + table + " for each row if new.message_id = 'bad' then"
+                + " signal sqlstate '45000' set message_text = 'no bad ones'; end if";
+    }
+}
