@@ -1,0 +1,49 @@
+package dev.weir.bootstrap;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** How a command finds a running server. Beside one, the data folder tells all. */
+final class ClientOptions {
+    @Mixin
+    ConfigOption config = new ConfigOption();
+
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            description = "The server's HTTP address. Default: that of the server on the data folder, else"
+                    + " http://127.0.0.1:8080.")
+    @Nullable
+    String url;
+
+    @Option(
+            names = "--admin-token",
+            paramLabel = "TOKEN",
+            description = "Better given as WEIR_ADMIN_TOKEN. Default: the one in the data folder.")
+    @Nullable
+    String adminToken;
+
+    @Option(names = "--data", paramLabel = "DIR", description = "Default: " + DataFolder.DEFAULT + ".")
+    Path data = Path.of(DataFolder.DEFAULT);
+
+    URI url() throws IOException {
+        if (url == null) {
+            return new DataFolder(data).serverUrl().orElse(URI.create("http://127.0.0.1:8080"));
+        }
+        String text = url.strip().replaceFirst("/+$", "");
+        return URI.create(text.contains("://") ? text : "http://" + text);
+    }
+
+    String adminToken() throws IOException {
+        var folder = new DataFolder(data);
+        return adminToken != null
+                ? adminToken.strip()
+                : folder.adminToken()
+                        .orElseThrow(() -> new IllegalArgumentException("there is no " + folder.adminTokenFile()
+                                + "; name the server's folder with --data, or set WEIR_ADMIN_TOKEN"));
+    }
+}

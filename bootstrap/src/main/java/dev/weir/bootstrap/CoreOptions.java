@@ -1,0 +1,65 @@
+package dev.weir.bootstrap;
+
+import dev.weir.application.Role;
+import dev.weir.application.Weir;
+import dev.weir.application.WeirBuilder;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The settings of the core. One that is not given keeps the builder's default. */
+final class CoreOptions {
+    @Option(
+            names = "--roles",
+            split = ",",
+            paramLabel = "ROLE",
+            description = "What this node does. Default: receive,settle,feeds.")
+    @Nullable
+    List<Role> roles;
+
+    @Mixin
+    PolicyOption policy = new PolicyOption();
+
+    @Option(
+            names = "--max-backlog",
+            paramLabel = "MESSAGES",
+            converter = Values.Positive.class,
+            description = "Refuse devices at this many unsettled messages; pace them from half. Default: 10,000,000.")
+    @Nullable
+    Long maxBacklog;
+
+    @Option(
+            names = "--max-quarantined",
+            paramLabel = "MESSAGES",
+            description = "Refuse unknown devices at this many in quarantine. Default: 1,000,000.")
+    @Nullable
+    Long maxQuarantined;
+
+    @Option(
+            names = "--max-payload-bytes",
+            paramLabel = "BYTES",
+            description = "The largest payload, up to 4 MiB. Default: 262,144.")
+    @Nullable
+    Integer maxPayloadBytes;
+
+    @Option(
+            names = "--min-free-disk-bytes",
+            paramLabel = "BYTES",
+            description = "Refuse devices with less free under the embedded store; pace them from twice as much."
+                    + " Default: 134,217,728.")
+    long minFreeDiskBytes = 128L * 1024 * 1024;
+
+    Weir weir(Store store) {
+        WeirBuilder weir = Weir.builder(store.storage())
+                .unknownDevices(policy.unknownDevices)
+                .freeDisk(store::freeBytes, minFreeDiskBytes);
+        Optional.ofNullable(roles).map(Set::copyOf).ifPresent(weir::roles);
+        Optional.ofNullable(maxBacklog).ifPresent(weir::maxBacklog);
+        Optional.ofNullable(maxQuarantined).ifPresent(weir::maxQuarantined);
+        Optional.ofNullable(maxPayloadBytes).ifPresent(weir::maxPayloadBytes);
+        return weir.build();
+    }
+}

@@ -1,0 +1,98 @@
+package dev.weir.bootstrap;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.domain.text.Text;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code weir} command. It exits with 0 when done, 1 when it failed, and 2 on wrong usage. */
+@Command(
+        name = "weir",
+        description = "Takes readings from fleets of devices, stores each exactly once, and hands them on.",
+        footer =
+                "%nEach flag is also a WEIR_... variable and a line in the --config file, in that order of precedence.",
+        subcommands = {DemoCommand.class, ServeCommand.class, SettleCommand.class, SimulateCommand.class})
+public final class Main {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        System.setProperty("org.jooq.no-logo", "true");
+        System.setProperty("org.jooq.no-tips", "true");
+        System.setProperty("org.jboss.logging.provider", "slf4j");
+        StopSignal.exit(run(
+                args,
+                System.getenv(),
+                new PrintWriter(System.out, true, UTF_8),
+                new PrintWriter(System.err, true, UTF_8)));
+    }
+
+    static int run(String[] args, Map<String, String> environment, PrintWriter out, PrintWriter err) {
+        var line = new CommandLine(new Main())
+                .setOut(out)
+                .setErr(err)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setInterpolateVariables(false)
+                .setUsageHelpWidth(110)
+                .setUsageHelpLongOptionsMaxWidth(32);
+        Values.register(line);
+        var settings = new SettingSources(environment);
+        try {
+            // Help comes before variables and the file are read, so that it never shows their secrets.
+            ParseResult flags = line.parseArgs(args);
+            if (CommandLine.printHelpIfRequested(flags)) {
+                return ExitCode.OK;
+            }
+            settings.readConfigFile(flags);
+            return execute(line.setDefaultValueProvider(settings).parseArgs(args), err);
+        } catch (ParameterException e) {
+            report(err, settings.sourceOf(e.getArgSpec()) + e.getMessage() + suggestion(e));
+            return ExitCode.USAGE;
+        } catch (IllegalArgumentException e) {
+            report(err, e.getMessage());
+            return ExitCode.USAGE;
+        } catch (Exception e) {
+            report(err, Failures.describe(e));
+            return ExitCode.SOFTWARE;
+        }
+    }
+
+    private static int execute(ParseResult parsed, PrintWriter err) throws Exception {
+        List<CommandLine> path = parsed.asCommandLineList();
+        CommandLine last = path.get(path.size() - 1);
+        if (last.getCommand() instanceof Action action) {
+            return action.run(last.getOut()) ? ExitCode.OK : ExitCode.SOFTWARE;
+        }
+        last.usage(err);
+        return ExitCode.USAGE;
+    }
+
+    private static String suggestion(ParameterException e) {
+        return e instanceof UnmatchedArgumentException unmatched
+                        && !unmatched.getSuggestions().isEmpty()
+                ? "; did you mean " + String.join(" or ", unmatched.getSuggestions()) + "?"
+                : "";
+    }
+
+    private static void report(PrintWriter err, @Nullable String cause) {
+        err.println("weir: " + Text.escape(Failures.withoutPasswords(String.valueOf(cause))));
+    }
+}

@@ -1,0 +1,101 @@
+package dev.weir.bootstrap;
+
+import dev.weir.adapters.feed.FeedRoutes;
+import dev.weir.adapters.http.WebServer;
+import dev.weir.adapters.tcp.TcpServer;
+import dev.weir.adapters.tcp.TcpServerBuilder;
+import dev.weir.application.Weir;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.URI;
+import java.nio.file.Files;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+
+/** One running node: the core, its storage and its listeners, wired together. */
+final class Server implements AutoCloseable {
+    private final Deque<Runnable> stops;
+    private final Store store;
+    private final Weir weir;
+    private final String adminToken;
+    private final List<TcpServer.Listener> devicePorts;
+    private final URI url;
+
+    private Server(ServerOptions options, Deque<Runnable> stops) throws IOException {
+        this.stops = stops;
+        NetworkOptions network = options.network;
+        DataFolder folder = options.store.folder();
+        store = options.store.store();
+        stops.push(store::close);
+        weir = options.core.weir(store);
+        stops.push(weir::close);
+        adminToken = options.adminToken == null ? folder.adminTokenMadeIfAbsent() : options.adminToken.strip();
+        FeedRoutes feeds = FeedRoutes.builder(weir).adminToken(adminToken).build();
+        stops.push(feeds::close);
+        WebServer.Builder webSettings = network.web(feeds.handler(network.api(weir, adminToken)));
+        Optional<TcpServerBuilder> tcpSettings = network.tcp(weir);
+
+        store.storage().migrate();
+        weir.start();
+        Optional<TcpServer> tcp = tcpSettings.map(TcpServerBuilder::start);
+        tcp.ifPresent(started -> stops.push(started::close));
+        WebServer web = webSettings.start();
+        stops.push(web::close);
+        tcp.ifPresent(started -> stops.push(started::stopIntake));
+
+        devicePorts = tcp.map(TcpServer::listeners).orElse(List.of());
+        url = BindOption.url(network.tls.covers(TlsOptions.Listener.HTTP) ? "https" : "http", web.address());
+        if (Files.isDirectory(folder.path())) {
+            folder.serverUrl(url);
+        }
+    }
+
+    /** Leaves nothing running if it fails. */
+    static Server start(ServerOptions options) throws IOException {
+        var stops = new ArrayDeque<Runnable>();
+        try {
+            return new Server(options, stops);
+        } catch (IOException | RuntimeException e) {
+            stops.forEach(Runnable::run);
+            throw e;
+        }
+    }
+
+    Weir weir() {
+        return weir;
+    }
+
+    URI url() {
+        return url;
+    }
+
+    String adminToken() {
+        return adminToken;
+    }
+
+    List<TcpServer.Listener> devicePorts() {
+        return devicePorts;
+    }
+
+    void describe(PrintWriter out) {
+        fact(out, "store", store.description());
+        fact(out, "http", url);
+        for (TcpServer.Listener port : devicePorts) {
+            fact(out, port.protocol(), BindOption.url(port.tls() ? "tls" : "tcp", port.address()));
+        }
+    }
+
+    static void fact(PrintWriter out, String name, Object value) {
+        out.println("%-12s %s".formatted(name, value));
+    }
+
+    /** Stops intake, answers what was committed, and only then stops the core and closes its storage. */
+    @Override
+    public void close() {
+        while (!stops.isEmpty()) {
+            stops.pop().run();
+        }
+    }
+}

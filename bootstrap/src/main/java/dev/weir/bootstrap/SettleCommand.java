@@ -1,0 +1,47 @@
+package dev.weir.bootstrap;
+
+import dev.weir.application.Role;
+import dev.weir.application.Weir;
+import dev.weir.domain.tally.Tally;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "settle",
+        description = "Settle what is staged, print the counts and exit. It is safe beside a running server.",
+        sortOptions = false)
+final class SettleCommand implements Action {
+    @Option(names = "--once", description = "Required. To settle without end, run 'weir serve --roles settle'.")
+    boolean once;
+
+    @Mixin
+    ConfigOption config = new ConfigOption();
+
+    @Mixin
+    StoreOptions where = new StoreOptions();
+
+    @Mixin
+    PolicyOption policy = new PolicyOption();
+
+    @Override
+    public boolean run(PrintWriter out) throws IOException {
+        if (!once) {
+            throw new IllegalArgumentException("add --once, or run 'weir serve --roles settle' to settle without end");
+        }
+        try (Store store = where.existingStore();
+                Weir weir = Weir.builder(store.storage())
+                        .roles(Set.of(Role.SETTLE))
+                        .unknownDevices(policy.unknownDevices)
+                        .build()) {
+            store.storage().migrate();
+            Tally tally = weir.settle();
+            out.println("settled " + tally.total() + ": stored " + tally.stored() + ", duplicates " + tally.duplicates()
+                    + ", quarantined " + tally.quarantined() + ", erased " + tally.erased());
+        }
+        return true;
+    }
+}

@@ -1,0 +1,112 @@
+package dev.weir.bootstrap;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.weir.adapters.jdbc.JdbcStorage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.mariadb.jdbc.Configuration;
+
+/** The storage adapter with its connection pools. Staging has a pool of its own, so that no reader delays an ack. */
+final class Store implements AutoCloseable {
+    private static final int STORE_CONNECTIONS = 12;
+    private static final int STAGING_CONNECTIONS = 4;
+    private static final long CONNECTION_WAIT_MS = 5_000;
+    private static final Map<String, String> SQLITE = Map.of(
+            "journal_mode", "WAL",
+            "synchronous", "FULL",
+            "busy_timeout", "30000",
+            "cache_size", "-32000",
+            "journal_size_limit", "134217728");
+    // An index page that changes in each settlement is then copied to the database once in many, not each time.
+    private static final String SQLITE_CHECKPOINTS = "PRAGMA wal_autocheckpoint = 16000";
+    // The URL overrides these. Without a socket time-out, a stalled connection would hold its task for ever.
+    private static final Map<String, String> MARIADB = Map.of("connectTimeout", "5000", "socketTimeout", "30000");
+
+    private final HikariDataSource readings;
+    private final HikariDataSource staging;
+    private final JdbcStorage storage;
+    private final String description;
+    private final LongSupplier freeBytes;
+
+    private Store(HikariDataSource readings, HikariDataSource staging, String description, LongSupplier freeBytes) {
+        this.readings = readings;
+        this.staging = staging;
+        this.storage = JdbcStorage.builder(readings).stagingIn(staging).build();
+        this.description = description;
+        this.freeBytes = freeBytes;
+    }
+
+    static Store embedded(DataFolder folder) throws IOException {
+        SqliteLibrary.load();
+        HikariDataSource readings = pool("store", sqliteUrl(folder.storeFile()), SQLITE, STORE_CONNECTIONS);
+        readings.setConnectionInitSql(SQLITE_CHECKPOINTS);
+        return new Store(
+                readings,
+                pool("staging", sqliteUrl(folder.stagingFile()), SQLITE, STAGING_CONNECTIONS),
+                "SQLite in " + folder.path().toAbsolutePath().normalize(),
+                folder.path().toFile()::getUsableSpace);
+    }
+
+    static Store mariaDb(String url) {
+        return new Store(
+                pool("store", url, MARIADB, STORE_CONNECTIONS),
+                pool("staging", url, MARIADB, STAGING_CONNECTIONS),
+                "MariaDB, database " + databaseIn(url),
+                () -> Long.MAX_VALUE);
+    }
+
+    /** Returns a storage that connects when it is first used. */
+    JdbcStorage storage() {
+        return storage;
+    }
+
+    /** Holds no password. */
+    String description() {
+        return description;
+    }
+
+    long freeBytes() {
+        return freeBytes.getAsLong();
+    }
+
+    @Override
+    public void close() {
+        readings.close();
+        staging.close();
+    }
+
+    private static String sqliteUrl(Path file) {
+        // As a URI, a question mark in the folder's name is not taken for the start of options.
+        return "jdbc:sqlite:" + file.toUri();
+    }
+
+    private static String databaseIn(String url) {
+        String shape = "--db must look like jdbc:mariadb://HOST:PORT/DATABASE?user=NAME&password=SECRET";
+        Configuration parsed;
+        try {
+            parsed = Configuration.parse(url);
+        } catch (SQLException | RuntimeException e) {
+            // The driver's own words may quote the password.
+            throw new IllegalArgumentException(shape, e);
+        }
+        if (parsed == null || parsed.database() == null) {
+            throw new IllegalArgumentException(shape);
+        }
+        return parsed.database();
+    }
+
+    private static HikariDataSource pool(String name, String url, Map<String, String> properties, int connections) {
+        var pool = new HikariDataSource();
+        pool.setPoolName("weir-" + name);
+        pool.setJdbcUrl(url);
+        pool.setMinimumIdle(1);
+        pool.setMaximumPoolSize(connections);
+        pool.setConnectionTimeout(CONNECTION_WAIT_MS);
+        pool.setValidationTimeout(CONNECTION_WAIT_MS / 5);
+        properties.forEach(pool::addDataSourceProperty);
+        return pool;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.weir.bootstrap;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where the data is. */
+final class StoreOptions {
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description = "The folder for the embedded store and the admin token. Default: " + DataFolder.DEFAULT + ".")
+    Path data = Path.of(DataFolder.DEFAULT);
+
+    @Option(
+            names = "--db",
+            paramLabel = "JDBC_URL",
+            description = "Store in MariaDB, as in jdbc:mariadb://127.0.0.1/weir?user=weir&password=secret.")
+    @Nullable
+    String db;
+
+    DataFolder folder() {
+        return new DataFolder(data);
+    }
+
+    Store store() throws IOException {
+        return db == null ? Store.embedded(folder().create()) : Store.mariaDb(db.strip());
+    }
+
+    /** A mistyped folder in a cron job would otherwise report for ever that there is nothing to do. */
+    Store existingStore() throws IOException {
+        if (db == null && Files.notExists(folder().storeFile())) {
+            throw new IOException("there is no store in " + data.toAbsolutePath() + "; name one with --data or --db");
+        }
+        return store();
+    }
+}

@@ -1,0 +1,98 @@
+package dev.weir.bootstrap;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.testkit.Prerequisite;
+import java.io.InputStream;
+import java.net.http.HttpClient;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.security.cert.CertificateFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.TrustManagerFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TlsTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "genrsa -traditional -out key.pem 2048",
+                "ecparam -name prime256v1 -genkey -out key.pem",
+                "genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256 -out key.pem",
+                "genpkey -algorithm ed25519 -out key.pem"
+            })
+    void eachPortSpeaksTlsWithTheKeysThatOpensslMakes(String makeKey) throws Exception {
+        SSLContext trusting = certify(makeKey);
+        try (Server server = Servers.start(folder, flags("--plain", "teltonika"))) {
+            var api = new Api(HttpClient.newBuilder().sslContext(trusting).build(), server.url(), server.adminToken());
+            int port = server.devicePorts().get(0).address().getPort();
+
+            assertThat(server.url()).hasScheme("https");
+            assertThat(api.postReading("meter", "1", "1")).isEqualTo(202);
+            try (var socket = (SSLSocket) trusting.getSocketFactory().createSocket("127.0.0.1", port)) {
+                socket.getOutputStream().write("not a frame".getBytes(UTF_8));
+                assertThat(socket.getInputStream().readNBytes(2)).containsExactly(0x57, 0x84);
+            }
+            assertThat(server.devicePorts().get(1).tls()).isFalse();
+        }
+    }
+
+    @Test
+    void theWrongKeyIsNamedAtStart() throws Exception {
+        certify("genpkey -algorithm ed25519 -out key.pem");
+
+        openssl("genpkey -algorithm ed25519 -out key.pem");
+        Servers.failToServe(folder, flags()).assertFailed(2, "key.pem is not that of the first certificate");
+        openssl("genpkey -algorithm ed25519 -aes256 -pass pass:secret -out key.pem");
+        Servers.failToServe(folder, flags()).assertFailed(2, "key.pem", "not encrypted");
+        Servers.failToServe(folder, "--tls-cert", folder.resolve("cert.pem")).assertFailed(2, "--tls-key");
+    }
+
+    private Object[] flags(String... more) {
+        return Stream.concat(
+                        Stream.of("--tls-cert", folder.resolve("cert.pem"), "--tls-key", folder.resolve("key.pem")),
+                        Stream.of(more))
+                .toArray();
+    }
+
+    /** Returns a client's context that trusts the new certificate. */
+    private SSLContext certify(String makeKey) throws Exception {
+        openssl(makeKey);
+        openssl("req -x509 -key key.pem -out cert.pem -days 2 -subj /CN=weir -addext subjectAltName=IP:127.0.0.1");
+        KeyStore trusted = KeyStore.getInstance("PKCS12");
+        trusted.load(null, null);
+        try (InputStream pem = Files.newInputStream(folder.resolve("cert.pem"))) {
+            trusted.setCertificateEntry(
+                    "weir", CertificateFactory.getInstance("X.509").generateCertificate(pem));
+        }
+        var managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        managers.init(trusted);
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(null, managers.getTrustManagers(), null);
+        return context;
+    }
+
+    private void openssl(String arguments) throws Exception {
+        var command = new ArrayList<>(List.of(arguments.split(" ")));
+        command.add(
+                0, Prerequisite.program("openssl", "the PEM suite", "openssl").toString());
+        Process openssl = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(openssl.getInputStream().readAllBytes(), UTF_8);
+        assertThat(openssl.waitFor()).as(output).isZero();
+    }
+}
