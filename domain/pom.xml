@@ -11,4 +11,12 @@
 
   <artifactId>weir-domain</artifactId>
   <description>Values, rules and ports. Needs only the JDK.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>
