@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.zip.CRC32C;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The stored form of staged messages. A batch is its records, joined. Each has a checksum of its own, so that damage
- * costs only the messages that it touches.
+ * costs only the messages that it touches. A damaged length costs the rest of its batch too: a search for the next record
+ * could take a payload for one.
  *
  * <pre>
  * record = length i32 | CRC-32C of the body i32 | body
@@ -42,6 +44,8 @@ final class BatchFormat {
     private static final int PROVEN = 1;
     private static final int HAS_CLOCK = 2;
     private static final int HAS_DEFECT = 4;
+    // More than a batch of the native protocol's largest frame holds. The count itself may be what is damaged.
+    private static final int MAX_PIECES = 70_000;
 
     private BatchFormat() {}
 
@@ -52,6 +56,30 @@ final class BatchFormat {
             records.add(record(message, receivedAtMs, proven));
         }
         return join(records);
+    }
+
+    /** Returns the size of the message's record, without making it. */
+    static int packedBytes(Message message) {
+        int bytes = HEADER_BYTES
+                + FIXED_BODY_BYTES
+                + utf8Length(message.device().value())
+                + utf8Length(message.messageId())
+                + utf8Length(message.payload().mediaType())
+                + utf8Length(Objects.requireNonNullElse(message.defect(), ""))
+                + message.payload().size();
+        for (Map.Entry<String, String> attribute : message.attributes().values().entrySet()) {
+            bytes += 2 * Short.BYTES + attribute.getKey().length() + utf8Length(attribute.getValue());
+        }
+        return bytes;
+    }
+
+    private static int utf8Length(String text) {
+        int bytes = text.length();
+        for (int i = 0; i < text.length(); i++) {
+            char unit = text.charAt(i);
+            bytes += unit < 0x80 ? 0 : unit < 0x800 || Character.isSurrogate(unit) ? 1 : 2;
+        }
+        return bytes;
     }
 
     static byte[] join(List<byte[]> parts) {
@@ -127,7 +155,8 @@ final class BatchFormat {
             }
             offset += recordBytes;
         }
-        int missing = Math.max(batch.messageCount() - arrivals.size(), damaged.size() == 0 ? 0 : 1);
+        long unread = Math.min((long) batch.messageCount() - arrivals.size(), MAX_PIECES);
+        int missing = (int) Math.max(unread, damaged.size() == 0 ? 0 : 1);
         byte[] remains = damaged.toByteArray();
         for (int piece = 0; piece < missing; piece++) {
             arrivals.add(piece(batch, remains, piece, missing));

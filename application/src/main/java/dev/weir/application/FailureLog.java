@@ -28,7 +28,7 @@ final class FailureLog {
     }
 
     synchronized void failed(String task, RuntimeException failure) {
-        failures++;
+        failures = failingTasks.isEmpty() ? 1 : failures + 1;
         boolean first = failingTasks.add(task);
         if (!(failure instanceof StorageException) && first) {
             LOG.log(Level.ERROR, task + " failed, and will be retried", failure);
@@ -42,7 +42,6 @@ final class FailureLog {
         if (failingTasks.remove(task) && failingTasks.isEmpty() && announced) {
             LOG.log(Level.INFO, "storage works again, after " + failures + " failed attempts");
             announced = false;
-            failures = 0;
             quietUntilNanos = time.monotonicNanos() + QUIET_NANOS;
         }
     }

@@ -10,7 +10,6 @@ import dev.weir.domain.reception.Reception;
 import dev.weir.domain.reception.Sender;
 import dev.weir.domain.reception.SenderCheck;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -21,7 +20,6 @@ final class Receiver implements Reception {
 
     // Keeps one staged batch, which is never split, within a database's usual packet size.
     private static final int MAX_CALL_BYTES = 12 * 1024 * 1024;
-    private static final int RECORD_BYTES = 64;
 
     private final Settings settings;
     private final DeviceRegistry registry;
@@ -66,7 +64,7 @@ final class Receiver implements Reception {
             if (size > settings.maxPayloadBytes()) {
                 return tooLarge("the payload has " + size + " bytes; the limit is " + settings.maxPayloadBytes());
             }
-            bytes += roughSize(message);
+            bytes += BatchFormat.packedBytes(message);
         }
         if (bytes > MAX_CALL_BYTES) {
             return tooLarge("these " + messages.size() + " messages take over " + MAX_CALL_BYTES
@@ -85,18 +83,6 @@ final class Receiver implements Reception {
             writer.abandonQueued(Receipt.Busy.Cause.NOT_RECEIVING);
         }
         return receipt;
-    }
-
-    private static int roughSize(Message message) {
-        int size = RECORD_BYTES
-                + message.payload().size()
-                + message.device().value().length()
-                + message.messageId().length()
-                + message.payload().mediaType().length();
-        for (Map.Entry<String, String> attribute : message.attributes().values().entrySet()) {
-            size += attribute.getKey().length() + attribute.getValue().length();
-        }
-        return size;
     }
 
     private CompletableFuture<Receipt> admitAfterLookup(Sender sender, List<Message> messages, int bytes) {

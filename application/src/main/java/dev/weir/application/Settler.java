@@ -97,7 +97,7 @@ final class Settler implements Task {
         int unpacked = arrivals.size();
         arrivals.removeIf(from::erases);
 
-        Map<DeviceId, Device> devices = devicesOf(arrivals);
+        Map<DeviceId, Device> devices = devicesOf(arrivals, from);
         var toStore = new ArrayList<Arrival>(arrivals.size());
         var toQuarantine = new ArrayList<Quarantined>();
         for (Arrival arrival : arrivals) {
@@ -109,13 +109,17 @@ final class Settler implements Task {
                 from.version(), ids, toStore, toQuarantine, unpacked - arrivals.size(), timestamps.nowMs());
     }
 
-    private Map<DeviceId, Device> devicesOf(List<Arrival> arrivals) {
+    private Map<DeviceId, Device> devicesOf(List<Arrival> arrivals, Checkpoint from) {
         DeviceRegistry registry = storage.registry();
         Set<DeviceId> ids = arrivals.stream().map(Arrival::device).collect(Collectors.toSet());
         // Another process may have registered a device just before it sent these.
         registry.refresh();
         Map<DeviceId, Device> devices = registry.findAll(ids);
         if (unknownDevices != UnknownDevicePolicy.REGISTER || devices.size() == ids.size()) {
+            return devices;
+        }
+        if (storage.deduplication().checkpoint().version() != from.version()) {
+            // This settlement will not be stored, and a device may be missing because it has just been erased.
             return devices;
         }
         var newcomers = new LinkedHashMap<DeviceId, Device>();
