@@ -1,0 +1,131 @@
+package dev.weir.application;
+
+import static dev.weir.application.SteppedWeir.METER;
+import static dev.weir.application.SteppedWeir.assertRefused;
+import static dev.weir.application.SteppedWeir.message;
+import static dev.weir.domain.reception.Receipt.Accepted.CARRY_ON;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.weir.domain.device.Device;
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.device.UnknownDevicePolicy;
+import dev.weir.domain.message.Message;
+import dev.weir.domain.quarantine.Quarantine;
+import dev.weir.domain.quarantine.QuarantineReason;
+import dev.weir.domain.quarantine.Quarantined;
+import dev.weir.domain.reception.Receipt.Refused.Reason;
+import dev.weir.domain.reception.Sender;
+import dev.weir.domain.tally.Tally;
+import dev.weir.testkit.ManualClock;
+import org.junit.jupiter.api.Test;
+
+class UnknownDevicesTest {
+    private static final DeviceId STRANGER = DeviceId.of("stranger");
+    private static final Message FIRST = message(STRANGER, 1);
+    private static final Message SECOND = message(STRANGER, 2);
+
+    private final SteppedWeir node = new SteppedWeir();
+
+    @Test
+    void byDefaultAStrangerIsAcknowledgedAndKeptInQuarantine() {
+        assertThat(node.send(FIRST, SECOND)).isEqualTo(CARRY_ON);
+
+        assertThat(node.stored()).isEmpty();
+        assertThat(node.weir.quarantine().list(null, 10))
+                .extracting(Quarantine.Group::device, Quarantine.Group::reason, Quarantine.Group::messages)
+                .containsExactly(tuple(STRANGER, QuarantineReason.UNKNOWN_DEVICE, 2L));
+    }
+
+    @Test
+    void aDeviceIsAcceptedOnceItIsRegisteredAndItsEarlierMessageCanBeReleased() {
+        node.send(FIRST);
+        node.weir.devices().register(STRANGER);
+
+        node.send(SECOND);
+        assertThat(node.stored()).containsExactly(SECOND);
+
+        assertThat(node.weir.quarantine().release(STRANGER)).isEqualTo(new Tally(1, 0, -1, 0, 0));
+        assertThat(node.stored()).containsExactly(SECOND, FIRST);
+    }
+
+    @Test
+    void releasingStoresEachMessageOnceAndDoesNotRegisterTheDevice() {
+        node.send(FIRST);
+        node.send(FIRST);
+
+        node.weir.quarantine().release(STRANGER);
+
+        assertThat(node.totals()).isEqualTo(new Tally(1, 1, 0, 0, 0));
+        assertThat(node.weir.devices().find(STRANGER)).isEmpty();
+    }
+
+    @Test
+    void droppingCountsWhatItDeletesAndSparesOtherDevices() {
+        node.send(FIRST, SECOND);
+        node.send(message(DeviceId.of("other"), 1));
+
+        assertThat(node.weir.quarantine().drop(STRANGER)).isEqualTo(2);
+
+        assertThat(node.totals()).isEqualTo(new Tally(0, 0, 1, 0, 2));
+    }
+
+    @Test
+    void underTheRefusePolicyAStrangerKeepsItsData() {
+        SteppedWeir strict = node.another(builder -> builder.unknownDevices(UnknownDevicePolicy.REFUSE));
+
+        assertRefused(strict.send(FIRST), Reason.UNKNOWN_DEVICE);
+
+        assertThat(node.storage.calls("staging.append") + strict.storage.calls("staging.append"))
+                .isZero();
+    }
+
+    @Test
+    void underTheRegisterPolicyAStrangerBecomesAPlainDevice() {
+        node.another(builder -> builder.unknownDevices(UnknownDevicePolicy.REGISTER))
+                .send(FIRST);
+
+        assertThat(node.stored()).containsExactly(FIRST);
+        assertThat(node.weir.devices().find(STRANGER)).contains(Device.plain(STRANGER, ManualClock.START_MS));
+    }
+
+    @Test
+    void aFullQuarantineRefusesStrangersUntilThereIsRoom() {
+        SteppedWeir small = node.another(builder -> builder.maxQuarantined(1));
+        small.send(FIRST);
+
+        assertRefused(small.send(SECOND), Reason.UNKNOWN_DEVICE);
+        assertThat(small.send(message(1))).isEqualTo(CARRY_ON);
+
+        small.weir.quarantine().drop(STRANGER);
+        assertThat(small.send(SECOND)).isEqualTo(CARRY_ON);
+    }
+
+    @Test
+    void whatWasStagedBeforeASecretWasSetCannotSlipInAfterwards() {
+        SteppedWeir receiver = SteppedWeir.receivingOnly();
+        receiver.send(message(1));
+        receiver.weir.devices().save(METER, device -> device.withSecret("sesame"));
+        receiver.send(Sender.of(METER, "sesame"), message(2));
+
+        receiver.weir.settle();
+
+        assertThat(receiver.stored()).containsExactly(message(2));
+        assertThat(receiver.quarantined(METER))
+                .extracting(Quarantined::reason)
+                .containsExactly(QuarantineReason.UNPROVEN_SENDER);
+    }
+
+    @Test
+    void whatADeviceHadStagedWhenItWasDisabledGoesToQuarantine() {
+        SteppedWeir receiver = SteppedWeir.receivingOnly();
+        receiver.send(message(1));
+        receiver.weir.devices().save(METER, device -> device.withEnabled(false));
+
+        receiver.weir.settle();
+
+        assertThat(receiver.quarantined(METER))
+                .extracting(Quarantined::reason)
+                .containsExactly(QuarantineReason.DISABLED_DEVICE);
+    }
+}
