@@ -12,6 +12,10 @@
   <artifactId>weir-adapters-http</artifactId>
   <description>Device ingestion and the admin API over HTTP.</description>
 
+  <properties>
+    <cloudevents.version>4.0.1</cloudevents.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
@@ -28,6 +32,18 @@
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.cloudevents</groupId>
+      <artifactId>cloudevents-http-basic</artifactId>
+      <version>${cloudevents.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.cloudevents</groupId>
+      <artifactId>cloudevents-json-jackson</artifactId>
+      <version>${cloudevents.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -1,33 +1,25 @@
 package dev.weir.adapters.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.URLDecoder;
 import java.net.URLEncoder;
-import java.util.HexFormat;
+import java.util.regex.Pattern;
 
 /** Percent-encoding of UTF-8, in which a plus is a plus. */
 final class Percent {
+    private static final Pattern LONE_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
+
     private Percent() {}
 
     static String encode(String text) {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 
-    /** A percent sign that two hex digits do not follow stands for itself, as in browsers. */
+    /** A percent sign that starts no escape stands for itself: the CloudEvents SDK sends "50%" as it is. */
     static String decode(String what, String encoded) {
-        if (encoded.indexOf('%') < 0) {
-            return Utf8.decodeOctets(what, encoded);
-        }
-        var octets = new StringBuilder(encoded.length());
-        int at = 0;
-        while (at < encoded.length()) {
-            boolean escape = encoded.charAt(at) == '%'
-                    && at + 2 < encoded.length()
-                    && HexFormat.isHexDigit(encoded.charAt(at + 1))
-                    && HexFormat.isHexDigit(encoded.charAt(at + 2));
-            octets.append(escape ? (char) HexFormat.fromHexDigits(encoded, at + 1, at + 3) : encoded.charAt(at));
-            at += escape ? 3 : 1;
-        }
-        return Utf8.decodeOctets(what, octets.toString());
+        String escaped = LONE_PERCENT.matcher(encoded).replaceAll("%25").replace("+", "%2B");
+        return Utf8.decodeOctets(what, URLDecoder.decode(escaped, ISO_8859_1));
     }
 }

@@ -93,7 +93,7 @@ final class QuarantineRoutes {
 
     private static @Nullable String validJson(byte[] bytes) {
         try {
-            return JsonReader.read(bytes, JsonReader::value).source();
+            return JsonReader.read(bytes, JsonReader::source);
         } catch (Problem notJson) {
             return null;
         }

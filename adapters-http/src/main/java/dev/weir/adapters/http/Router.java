@@ -20,7 +20,7 @@ import org.xnio.XnioExecutor;
 /** Finds each request's route, and sends its reply from the connection's I/O thread. */
 final class Router implements HttpHandler {
     // A refused body is read off up to here, because most clients see no answer until they have sent it all.
-    private static final long MAX_DISCARDED_BYTES = 4L * HttpApi.MAX_BODY_BYTES;
+    static final long MAX_DISCARDED_BYTES = 4L * HttpApi.MAX_BODY_BYTES;
 
     private final List<Route> routes;
     private final Duration transferTimeout;
@@ -79,6 +79,12 @@ final class Router implements HttpHandler {
     private void send(HttpServerExchange exchange, Reply reply) {
         if (exchange.isResponseStarted() || !exchange.getConnection().isOpen()) {
             exchange.endExchange();
+            return;
+        }
+        if (exchange.isBlocking()) {
+            // The host chose blocking streams, which an I/O thread may not use.
+            closeUnlessDoneInTime(exchange);
+            exchange.getConnection().getWorker().execute(() -> reply.sendTo(exchange));
             return;
         }
         reply.sendTo(exchange);

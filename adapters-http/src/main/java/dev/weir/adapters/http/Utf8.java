@@ -21,11 +21,6 @@ final class Utf8 {
 
     /** Decodes text that has a character for each byte, as Undertow gives headers and paths. */
     static String decodeOctets(String what, String octets) {
-        for (int i = 0; i < octets.length(); i++) {
-            if (octets.charAt(i) >= 0x80) {
-                return decode(what, octets.getBytes(ISO_8859_1));
-            }
-        }
-        return octets;
+        return decode(what, octets.getBytes(ISO_8859_1));
     }
 }

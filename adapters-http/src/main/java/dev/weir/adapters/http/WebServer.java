@@ -171,7 +171,8 @@ public final class WebServer implements AutoCloseable {
                     .setSocketOption(Options.CONNECTION_HIGH_WATER, maxConnections)
                     .setSocketOption(Options.CONNECTION_LOW_WATER, maxConnections)
                     .setServerOption(UndertowOptions.MAX_HEADER_SIZE, MAX_HEAD_BYTES)
-                    .setServerOption(UndertowOptions.MAX_ENTITY_SIZE, (long) HttpApi.MAX_BODY_BYTES)
+                    // Past this Undertow resets a chunked request, so it lies above the limits that handlers explain.
+                    .setServerOption(UndertowOptions.MAX_ENTITY_SIZE, Router.MAX_DISCARDED_BYTES)
                     .setServerOption(UndertowOptions.NO_REQUEST_TIMEOUT, (int) idleTimeout.toMillis())
                     .setServerOption(UndertowOptions.REQUEST_PARSE_TIMEOUT, (int) headTimeout.toMillis())
                     // Or an acknowledgement would wait for the request that was sent behind it.

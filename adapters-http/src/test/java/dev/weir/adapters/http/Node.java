@@ -2,6 +2,7 @@ package dev.weir.adapters.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.application.Role;
 import dev.weir.application.Weir;
 import dev.weir.application.WeirBuilder;
@@ -13,6 +14,8 @@ import dev.weir.domain.message.Message;
 import dev.weir.testkit.fault.FaultyStorage;
 import dev.weir.testkit.memory.MemoryStorage;
 import io.undertow.server.HttpHandler;
+import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -68,6 +71,18 @@ final class Node implements AutoCloseable {
 
     Answer reading(String device, String key) {
         return send("POST /devices/" + Percent.encode(device) + "/readings", "{}", "Idempotency-Key", key);
+    }
+
+    /** Follows a list's links to its end. */
+    List<JsonNode> pages(String path) {
+        var pages = new ArrayList<JsonNode>();
+        for (URI next = URI.create(path); next != null; ) {
+            Answer page = admin("GET " + next).hasStatus(200);
+            pages.add(page.json());
+            String link = page.headers().get("Link");
+            next = link == null ? null : next.resolve(link.replaceFirst("^<(.*)>; rel=\"next\"$", "$1"));
+        }
+        return pages;
     }
 
     /** Settles, and returns the readings feed. */
