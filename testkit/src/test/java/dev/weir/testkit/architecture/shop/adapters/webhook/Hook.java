@@ -1,0 +1,3 @@
+package dev.weir.testkit.architecture.shop.adapters.webhook;
+
+public class Hook {}

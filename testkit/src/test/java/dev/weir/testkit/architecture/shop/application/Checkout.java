@@ -1,0 +1,62 @@
+package dev.weir.testkit.architecture.shop.application;
+
+import dev.weir.testkit.architecture.shop.domain.Order;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Calendar;
+import java.util.Date;
+import java.util.List;
+import java.util.Timer;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
+/** Sound itself, since it is handed its clock and threads. Each class inside it breaks a rule. */
+public class Checkout {
+    void run(Order order, Clock clock, ThreadFactory threads, Executor executor) {
+        threads.newThread(() -> Instant.now(clock)).start();
+        CompletableFuture.supplyAsync(() -> order, executor);
+    }
+
+    public static class KnowsAnAdapter {
+        dev.weir.testkit.architecture.shop.adapters.web.Page page;
+    }
+
+    public static class ReadsTheClockInSevenWays {
+        Object[] all() {
+            LongSupplier byReference = System::nanoTime;
+            Supplier<Instant> inALambda = () -> Instant.now();
+            return new Object[] {
+                byReference,
+                inALambda,
+                System.currentTimeMillis(),
+                LocalDate.now(ZoneOffset.UTC),
+                Clock.systemUTC(),
+                new Date(),
+                Calendar.getInstance()
+            };
+        }
+    }
+
+    public static class TakesThreadsInEightWays extends Thread {
+        Object[] all(CompletableFuture<String> future, List<String> list) {
+            ThreadFactory byReference = Thread::new;
+            return new Object[] {
+                byReference,
+                Executors.newCachedThreadPool(),
+                ForkJoinPool.commonPool(),
+                new Timer(),
+                future.thenApplyAsync(String::strip),
+                future.orTimeout(1, TimeUnit.SECONDS),
+                list.parallelStream()
+            };
+        }
+    }
+}

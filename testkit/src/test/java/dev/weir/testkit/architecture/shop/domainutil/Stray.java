@@ -1,0 +1,3 @@
+package dev.weir.testkit.architecture.shop.domainutil;
+
+public class Stray {}
