@@ -4,6 +4,7 @@ import dev.weir.domain.device.Device;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.device.DeviceRegistry;
 import dev.weir.domain.failure.StorageException;
+import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.page.PageLimit;
 import dev.weir.domain.reading.HistoryQuery;
 import dev.weir.domain.reading.Reading;
@@ -17,14 +18,19 @@ import org.jspecify.annotations.Nullable;
 /** Managing devices and reading their history. Calls block, and throw {@link StorageException} if storage fails. */
 public final class Devices {
 
+    /** Each settler holds the markers in memory. One stays for some minutes after its device's data has gone. */
+    public static final int MAX_PENDING_ERASURES = 10_000;
+
     private final Storage storage;
     private final Timestamps timestamps;
     private final Signal erasureBegun;
+    private final Tails tails;
 
-    Devices(Storage storage, Timestamps timestamps, Signal erasureBegun) {
+    Devices(Storage storage, Timestamps timestamps, Signal erasureBegun, Tails tails) {
         this.storage = storage;
         this.timestamps = timestamps;
         this.erasureBegun = erasureBegun;
+        this.tails = tails;
     }
 
     /** Registers the device without a secret, unless it is registered already. */
@@ -37,7 +43,9 @@ public final class Devices {
      * the device's next frame on this node, also on an open connection.
      */
     public DeviceRegistry.Saved save(DeviceId id, UnaryOperator<Device> change) {
-        return storage.registry().save(id, change, timestamps.nowMs());
+        DeviceRegistry.Saved saved = storage.registry().save(id, change, timestamps.nowMs());
+        tails.changed(FeedName.DEVICES);
+        return saved;
     }
 
     public Optional<Device> find(DeviceId id) {
@@ -58,11 +66,17 @@ public final class Devices {
     /**
      * Removes the device at once, and all that it has sent so far in the background, on a node that settles. That goes
      * on after a crash. The device need not be registered.
+     *
+     * @throws StorageException also while {@value #MAX_PENDING_ERASURES} erasures are pending: try again later
      */
     public void erase(DeviceId id) {
+        if (storage.housekeeping().pendingErasures() >= MAX_PENDING_ERASURES) {
+            throw new StorageException(MAX_PENDING_ERASURES + " erasures are pending, which is the limit");
+        }
         long nowMs = timestamps.cutMs();
         storage.erasures().begin(id, nowMs);
         erasureBegun.raise();
         storage.registry().remove(id, nowMs);
+        tails.forget(FeedName::isBuiltIn);
     }
 }

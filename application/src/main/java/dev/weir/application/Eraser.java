@@ -3,7 +3,9 @@ package dev.weir.application;
 import dev.weir.domain.erasure.Erasure;
 import dev.weir.domain.storage.Storage;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 
 /** Carries erasures through, a short step at a time, from wherever a crash left them. */
 final class Eraser implements Task {
@@ -13,34 +15,53 @@ final class Eraser implements Task {
 
     private final Storage storage;
     private final Timestamps timestamps;
+    private final Runnable onSwept;
+    // Each gets one step before the markers are read again, so that a large device holds up no other.
+    private final Queue<Erasure> round = new ArrayDeque<>();
 
-    Eraser(Storage storage, Timestamps timestamps) {
+    Eraser(Storage storage, Timestamps timestamps, Runnable onSwept) {
         this.storage = storage;
         this.timestamps = timestamps;
+        this.onSwept = onSwept;
     }
 
     @Override
-    public int step() {
-        List<Erasure> pending = storage.erasures().pending();
-        for (Erasure erasure : pending) {
-            if (!erasure.swept()) {
-                storage.registry().remove(erasure.device(), erasure.requestedAtMs());
-                storage.erasures().sweep(erasure.device());
-                return 1;
-            }
+    public synchronized int step() {
+        if (round.isEmpty()) {
+            round.addAll(withWorkToDo());
         }
-        if (pending.isEmpty() || !hasOutlivedItsMessages(pending.get(0))) {
+        Erasure erasure = round.poll();
+        if (erasure == null) {
             return 0;
         }
-        Erasure oldest = pending.get(0);
-        // A settler that was overtaken by the erasure may have registered the device again.
-        storage.registry().remove(oldest.device(), oldest.requestedAtMs());
-        storage.erasures().end(oldest);
+        // A crash may have left it registered, or a settler that the erasure overtook may have registered it again.
+        storage.registry().remove(erasure.device(), erasure.requestedAtMs());
+        if (erasure.swept()) {
+            storage.erasures().end(erasure);
+        } else {
+            storage.erasures().sweep(erasure.device());
+            onSwept.run();
+        }
         return 1;
     }
 
-    private boolean hasOutlivedItsMessages(Erasure erasure) {
-        return timestamps.nowMs() - erasure.requestedAtMs() >= GRACE.toMillis()
-                && storage.staging().backlog().oldestReceivedAtMs().orElse(Long.MAX_VALUE) > erasure.requestedAtMs();
+    /** Does all that can be done now, on the caller's thread. */
+    void drain() {
+        int work;
+        do {
+            work = step();
+        } while (work > 0);
+    }
+
+    private List<Erasure> withWorkToDo() {
+        List<Erasure> pending = storage.erasures().pending();
+        long graceOverMs = timestamps.nowMs() - GRACE.toMillis();
+        long oldestStagedMs = pending.isEmpty() || pending.get(0).requestedAtMs() > graceOverMs
+                ? Long.MIN_VALUE
+                : storage.staging().backlog().oldestReceivedAtMs().orElse(Long.MAX_VALUE);
+        return pending.stream()
+                .filter(erasure -> !erasure.swept()
+                        || (erasure.requestedAtMs() <= graceOverMs && erasure.requestedAtMs() < oldestStagedMs))
+                .toList();
     }
 }

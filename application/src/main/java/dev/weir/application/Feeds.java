@@ -1,53 +1,230 @@
 package dev.weir.application;
 
+import dev.weir.domain.failure.ConflictException;
 import dev.weir.domain.failure.StorageException;
+import dev.weir.domain.feed.Appended;
+import dev.weir.domain.feed.BackPage;
 import dev.weir.domain.feed.Cursor;
 import dev.weir.domain.feed.CursorGoneException;
+import dev.weir.domain.feed.Event;
 import dev.weir.domain.feed.Feed;
+import dev.weir.domain.feed.FeedKind;
 import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.feed.FeedPublication;
+import dev.weir.domain.feed.FeedQuery;
 import dev.weir.domain.feed.Filter;
 import dev.weir.domain.feed.Page;
 import dev.weir.domain.feed.UnknownFeedException;
-import dev.weir.domain.page.PageLimit;
+import dev.weir.domain.housekeeping.Retention;
+import dev.weir.domain.message.Payload;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reading feeds. Calls block. They throw {@link UnknownFeedException} for a wrong name, and {@link StorageException} if
- * storage fails.
+ * Publishing and reading feeds. Calls block, except those that take an executor. They throw {@link
+ * UnknownFeedException} for a wrong name, and {@link StorageException} if storage fails.
  */
 public final class Feeds {
+    public static final int MAX_FEEDS = 1000;
+    public static final int MAX_BATCH_EVENTS = 1000;
+
+    private static final int MAX_BATCH_BYTES = 8 * 1024 * 1024;
 
     private final FeedPublication publication;
+    private final FeedReader reader;
+    private final Tails tails;
+    private final Housekeeper housekeeper;
+    private final Settings settings;
 
-    Feeds(FeedPublication publication) {
+    Feeds(FeedPublication publication, FeedReader reader, Tails tails, Housekeeper housekeeper, Settings settings) {
         this.publication = publication;
+        this.reader = reader;
+        this.tails = tails;
+        this.housekeeper = housekeeper;
+        this.settings = settings;
+    }
+
+    /** Returns the feeds in the order of their names. */
+    public List<Feed> list() {
+        return reader.list(name -> true);
+    }
+
+    public Feed describe(FeedName name) {
+        return reader.describe(name);
+    }
+
+    /**
+     * Makes a feed unless it exists, and tells whether it did. A new event feed has a retention of four weeks.
+     *
+     * @throws ConflictException if it exists and is of the other kind, or there are {@value #MAX_FEEDS} feeds
+     */
+    public boolean create(FeedName name, FeedKind kind) {
+        return create(name, kind, kind == FeedKind.EVENT ? Retention.DEFAULT : null);
+    }
+
+    /**
+     * Makes an event feed, and tells whether it did. One that exists, {@code readings} too, gets this retention.
+     *
+     * @throws ConflictException as {@link #create(FeedName, FeedKind)} does
+     */
+    public boolean create(FeedName name, Duration retention) {
+        Duration checked = Retention.checked(retention);
+        boolean created = create(name, FeedKind.EVENT, checked);
+        if (!created) {
+            publication.retain(name, checked);
+        }
+        return created;
+    }
+
+    private boolean create(FeedName name, FeedKind kind, @Nullable Duration retention) {
+        List<Feed> feeds = publication.list();
+        if (feeds.stream().noneMatch(feed -> feed.name().equals(name))) {
+            if (feeds.size() >= MAX_FEEDS) {
+                throw new ConflictException("there are " + MAX_FEEDS + " feeds, which is the limit");
+            }
+            if (publication.create(name, retention)) {
+                return true;
+            }
+        }
+        if (publication.describe(name).kind() != kind) {
+            String other = kind == FeedKind.EVENT ? "a state feed" : "an event feed";
+            throw new ConflictException(name + " is " + other + ", and a feed's kind cannot change");
+        }
+        return false;
+    }
+
+    /**
+     * Appends up to {@value #MAX_BATCH_EVENTS} events, all or none, and returns once they are committed. An event that
+     * the feed has had is left out, so sending again is safe.
+     *
+     * @throws IllegalArgumentException if the feed does not take one of them, or they are too large
+     * @throws ConflictException for a built-in feed
+     */
+    public Appended append(FeedName name, List<Event> events) {
+        if (name.isBuiltIn()) {
+            throw new ConflictException("Weir fills the feed " + name + " itself");
+        }
+        long bytes = events.stream().mapToLong(Event::size).sum();
+        if (events.size() > MAX_BATCH_EVENTS || bytes > MAX_BATCH_BYTES) {
+            throw new IllegalArgumentException("the batch has %d events and %d bytes; the limits are %d and %d"
+                    .formatted(events.size(), bytes, MAX_BATCH_EVENTS, MAX_BATCH_BYTES));
+        }
+        Feed feed = publication.describe(name);
+        for (Event event : events) {
+            feed.check(event);
+            Payload data = event.data();
+            if (data != null && data.size() > settings.maxPayloadBytes()) {
+                throw new IllegalArgumentException(
+                        event + " has " + data.size() + " bytes of data; the limit is " + settings.maxPayloadBytes());
+            }
+        }
+        Appended appended =
+                publication.append(name, List.copyOf(events), settings.time().wallMs());
+        tails.changed(name);
+        return appended;
     }
 
     /** Returns the cursor from which a reader gets only what is yet to come. */
     public Cursor end(FeedName name) {
-        Feed feed = publication.describe(name);
-        return feed.cursorAt(feed.lastPosition());
+        return describe(name).end();
+    }
+
+    /** Reads as {@link #read(FeedQuery)} does, from the cursor, or from the start if it is null. */
+    public Page read(FeedName name, @Nullable Cursor after, Filter filter, int limit) {
+        return read(new FeedQuery(name, after, false, filter, limit));
     }
 
     /**
-     * Returns 1 to 1,000 entries that follow the cursor, or from the start if it is null. The page is empty only if the
-     * reader has caught up.
+     * Returns the next entries. The page is empty only if the reader has caught up.
      *
      * @throws CursorGoneException if going on from the cursor could skip entries
      */
-    public Page read(FeedName name, @Nullable Cursor after, Filter filter, int limit) {
-        PageLimit pageLimit = PageLimit.of(limit);
-        Cursor from = after;
-        while (true) {
-            Page page = publication.scan(name, from == null ? 0 : from.position(), filter, pageLimit);
-            if (from != null) {
-                page.feed().check(from);
-            }
-            if (!page.entries().isEmpty() || page.reachesEnd()) {
-                return page;
-            }
-            from = page.next();
+    public Page read(FeedQuery query) {
+        Page page = reader.step(query);
+        while (page.entries().isEmpty() && !page.reachesEnd()) {
+            page = reader.step(query.from(page.next()));
         }
+        return page;
+    }
+
+    /** Reads as {@link #read(FeedQuery)} does, but waits this long for entries. It needs what {@link #await} needs. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The page itself is joined.
+    public Page read(FeedQuery query, Duration wait) throws InterruptedException {
+        long deadlineNanos = settings.time().monotonicNanos() + wait.toNanos();
+        var work = new LinkedBlockingQueue<Runnable>();
+        PendingPage pending = await(query, work::add);
+        CompletableFuture<SharedPage> page = pending.page();
+        page.whenComplete((read, failure) -> work.add(() -> {}));
+        try {
+            while (!page.isDone()) {
+                Runnable step = work.poll(deadlineNanos - settings.time().monotonicNanos(), TimeUnit.NANOSECONDS);
+                if (step == null) {
+                    return read(pending.query());
+                }
+                step.run();
+            }
+            return page.join().page();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        } finally {
+            pending.cancel();
+        }
+    }
+
+    /**
+     * Looks some way past a position, for those who show a feed and do not follow it. No cursor is checked, so expired
+     * entries are just absent; and with a filter, the page may be empty and still not reach the end.
+     */
+    public Page browse(FeedName name, long afterPosition, Filter filter, int limit) {
+        return reader.scan(name, afterPosition, filter, limit);
+    }
+
+    /** Does what {@link #browse} does, but from the position downwards: from {@link Long#MAX_VALUE}, for the newest. */
+    public BackPage browseBack(FeedName name, long lastPosition, Filter filter, int limit) {
+        return reader.scanBack(name, lastPosition, filter, limit);
+    }
+
+    /** Starts {@link #read(FeedQuery)} on the executor, in short steps. */
+    public PendingPage poll(FeedQuery query, Executor executor) {
+        return new PendingPage(query, reader, null, executor).start();
+    }
+
+    /**
+     * Starts a read that waits until there are entries, or until it is hurried. Readers at a feed's end share one query;
+     * for one that is far behind, storage is read on the executor. Weir must be started or stepped.
+     *
+     * @throws IllegalStateException if this node lacks {@link Role#FEEDS}
+     */
+    public PendingPage await(FeedQuery query, Executor executor) {
+        if (!settings.roles().contains(Role.FEEDS)) {
+            throw new IllegalStateException("only a node with the role feeds can wait for entries");
+        }
+        return new PendingPage(query, reader, tails, executor).start();
+    }
+
+    /** Returns how many readers wait for news on this node. It answers from memory. */
+    public int waiting() {
+        return tails.waiting();
+    }
+
+    /** Compacts a state feed, or applies an event feed's retention, now and not when its turn comes. */
+    public void compact(FeedName name) {
+        housekeeper.tidyNow(name);
+        tails.forget(name::equals);
+    }
+
+    /**
+     * Ends the cursors of all feeds, so that their readers start again. Call it after restoring a backup and before
+     * serving: the restored feeds will give out positions again that readers have already passed.
+     */
+    public void renewEpochs() {
+        publication.renewEpochs();
+        tails.retireAll();
     }
 }

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** What the builder was told. {@link WeirBuilder} describes each part. */
 record Settings(
@@ -17,6 +18,9 @@ record Settings(
         long maxQuarantined,
         LoadLimits loadLimits,
         LongSupplier freeDisk,
+        @Nullable Duration readingRetention,
+        Duration compactionDelay,
+        Duration feedPollInterval,
         Duration closeTimeout,
         TimeSource time,
         ThreadFactory threads,

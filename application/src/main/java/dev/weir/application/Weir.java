@@ -1,6 +1,7 @@
 package dev.weir.application;
 
 import dev.weir.domain.failure.StorageException;
+import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.message.Message;
 import dev.weir.domain.reception.Receipt;
 import dev.weir.domain.reception.Reception;
@@ -25,6 +26,9 @@ import java.util.concurrent.CompletableFuture;
  */
 public final class Weir implements AutoCloseable {
 
+    // The end of a rest between two rounds raises no signal.
+    private static final Duration LATEST_IDLE_PERIOD = Duration.ofMillis(500);
+
     private final Storage storage;
     private final Settings settings;
     private final Workers workers;
@@ -34,6 +38,10 @@ public final class Weir implements AutoCloseable {
     private final Devices devices;
     private final QuarantineDesk quarantine;
     private final Feeds feeds;
+    private final Tokens tokens;
+    private final Eraser eraser;
+    private final LatestDeriver latest;
+    private final Housekeeper housekeeper;
 
     Weir(Storage storage, Settings settings) {
         this.storage = storage;
@@ -44,17 +52,30 @@ public final class Weir implements AutoCloseable {
         var arrived = new Signal();
         var staged = new Signal();
         var erasureBegun = new Signal();
+        var stored = new Signal();
+        var feedChanged = new Signal();
         long writerId = settings.random().nextLong();
         var throttle = new Throttle(settings.time(), settings.random());
         var loader = new DeviceLoader(storage.registry(), asked);
         var writer = new StagingWriter(
                 storage.staging(), settings.time(), gauges, arrived, staged, throttle::busy, writerId);
 
-        feeds = new Feeds(storage.feeds());
+        var reader = new FeedReader(storage);
+        var tails = new Tails(reader, settings.time(), settings.feedPollInterval(), feedChanged);
+        Runnable onStored = () -> {
+            tails.changed(FeedName.READINGS);
+            stored.raise();
+        };
+
+        eraser = new Eraser(storage, timestamps, () -> tails.forget(FeedName::isBuiltIn));
+        latest = new LatestDeriver(storage.latest(), settings.time(), () -> tails.changed(FeedName.LATEST));
+        housekeeper = new Housekeeper(storage, settings);
+        feeds = new Feeds(storage.feeds(), reader, tails, housekeeper, settings);
+        tokens = new Tokens(storage, settings.time());
         receiver = new Receiver(settings, storage.registry(), loader, writer, throttle, gauges, timestamps);
-        settler = new Settler(storage, settings.unknownDevices(), timestamps, gauges, () -> {});
-        devices = new Devices(storage, timestamps, erasureBegun);
-        quarantine = new QuarantineDesk(storage.quarantine(), timestamps, () -> {});
+        settler = new Settler(storage, settings.unknownDevices(), timestamps, gauges, onStored);
+        devices = new Devices(storage, timestamps, erasureBegun, tails);
+        quarantine = new QuarantineDesk(storage.quarantine(), timestamps, onStored);
 
         workers = new Workers(settings);
         monitor = workers.add("monitor", gauges, new Signal());
@@ -64,7 +85,13 @@ public final class Weir implements AutoCloseable {
         }
         if (has(Role.SETTLE)) {
             workers.add("settle", settler, staged);
-            workers.add("erase", new Eraser(storage, timestamps), erasureBegun);
+            workers.add("erase", eraser, erasureBegun);
+            workers.add("latest", latest, stored, LATEST_IDLE_PERIOD);
+            workers.add("housekeep", housekeeper, new Signal());
+        }
+        if (has(Role.FEEDS)) {
+            workers.add("feeds", tails, feedChanged, settings.feedPollInterval());
+            workers.add("tokens", tokens::confirmGrants, new Signal());
         }
     }
 
@@ -108,6 +135,18 @@ public final class Weir implements AutoCloseable {
         return settler.drain();
     }
 
+    /**
+     * Does, on the caller's thread, the rest of what a node that settles does in the background: erasures, the latest
+     * feed, compaction and retention. It is for hosts that call {@link #settle} on a schedule, and safe beside any node.
+     *
+     * @throws StorageException if storage fails; the next call goes on from there
+     */
+    public void keepHouse() {
+        eraser.drain();
+        latest.drain();
+        housekeeper.drain();
+    }
+
     public Devices devices() {
         return devices;
     }
@@ -118,6 +157,10 @@ public final class Weir implements AutoCloseable {
 
     public Feeds feeds() {
         return feeds;
+    }
+
+    public Tokens tokens() {
+        return tokens;
     }
 
     public boolean has(Role role) {

@@ -4,15 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.domain.admission.LoadLimits;
 import dev.weir.domain.device.UnknownDevicePolicy;
+import dev.weir.domain.housekeeping.Retention;
 import dev.weir.domain.storage.Storage;
 import dev.weir.domain.time.TimeSource;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** Sets up a {@link Weir}. Each setting has a default, and a wrong value throws at once. */
 public final class WeirBuilder {
@@ -29,6 +32,9 @@ public final class WeirBuilder {
     private Duration maxCommitDelay = Duration.ofSeconds(4);
     private long minFreeDiskBytes;
     private LongSupplier freeDisk = () -> Long.MAX_VALUE;
+    private @Nullable Duration readingRetention;
+    private Duration compactionDelay = Duration.ofSeconds(30);
+    private Duration feedPollInterval = Duration.ofMillis(100);
     private Duration closeTimeout = Duration.ofSeconds(10);
     private TimeSource time = SystemDefaults.TIME;
     private ThreadFactory threads = SystemDefaults.THREADS;
@@ -91,6 +97,29 @@ public final class WeirBuilder {
         return this;
     }
 
+    /**
+     * How long after it was stored a reading is deleted, and with it the means to recognise a resend. Of the nodes that
+     * settle, the one with the shortest prevails. Default: never.
+     */
+    public WeirBuilder readingRetention(Duration retention) {
+        readingRetention = Retention.checked(retention);
+        return this;
+    }
+
+    /** How long an entry of a state feed stays beside the one that replaces it, up to a year. Default: 30 s. */
+    public WeirBuilder compactionDelay(Duration delay) {
+        within("compactionDelay in ms", delay.toMillis(), 0, TimeUnit.DAYS.toMillis(365));
+        compactionDelay = delay;
+        return this;
+    }
+
+    /** While readers wait, how often to look for what other processes wrote; up to a minute. Default: 100 ms. */
+    public WeirBuilder feedPollInterval(Duration interval) {
+        within("feedPollInterval in ms", interval.toMillis(), 1, 60_000);
+        feedPollInterval = interval;
+        return this;
+    }
+
     /** How long {@link Weir#close} waits for commits under way. Default: 10 s. */
     public WeirBuilder closeTimeout(Duration timeout) {
         within("closeTimeout in ms", timeout.toMillis(), 0, Integer.MAX_VALUE);
@@ -132,6 +161,9 @@ public final class WeirBuilder {
                         maxQuarantined,
                         limits,
                         freeDisk,
+                        readingRetention,
+                        compactionDelay,
+                        feedPollInterval,
                         closeTimeout,
                         time,
                         threads,

@@ -21,7 +21,11 @@ final class Workers {
 
     /** Tasks are stepped and stopped in the order added. */
     Worker add(String name, Task task, Signal signal) {
-        var worker = new Worker(name, task, signal, IDLE_PERIOD, settings.time(), log);
+        return add(name, task, signal, IDLE_PERIOD);
+    }
+
+    Worker add(String name, Task task, Signal signal, Duration idlePeriod) {
+        var worker = new Worker(name, task, signal, idlePeriod, settings.time(), log);
         workers.add(worker);
         return worker;
     }

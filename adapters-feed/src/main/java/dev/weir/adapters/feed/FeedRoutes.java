@@ -139,9 +139,8 @@ public final class FeedRoutes implements AutoCloseable {
             String last = readings.get(readings.size() - 1).historyCursor().text();
             next(request, request.reference("readings", "after", last, List.of("from", "to", "limit")));
         }
-        Cursor end = weir.feeds().end(FeedName.READINGS);
         return EntryJson.batch(
-                new Feed(FeedName.READINGS, end.epoch(), end.position()),
+                weir.feeds().describe(FeedName.READINGS),
                 readings.stream().map(Entry::of).toList());
     }
 

@@ -8,6 +8,7 @@ import dev.weir.domain.device.Device;
 import dev.weir.domain.device.DeviceChange;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.device.DeviceRegistry;
+import dev.weir.domain.device.DeviceRegistry.Cached;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -146,5 +147,10 @@ public final class CachedDeviceRegistry implements DeviceRegistry {
     @Override
     public List<DeviceChange> changesAfter(long afterRevision, int limit) {
         return registry.changesAfter(afterRevision, limit);
+    }
+
+    @Override
+    public List<DeviceChange> changesUpTo(long lastRevision, int limit) {
+        return registry.changesUpTo(lastRevision, limit);
     }
 }

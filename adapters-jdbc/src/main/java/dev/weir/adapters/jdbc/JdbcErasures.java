@@ -6,6 +6,7 @@ import static dev.weir.adapters.jdbc.schema.Tables.READINGS;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.erasure.Erasure;
 import dev.weir.domain.erasure.Erasures;
+import dev.weir.domain.latest.Rank;
 import dev.weir.domain.tally.Tally;
 import java.util.List;
 import org.jooq.Condition;
@@ -34,13 +35,16 @@ final class JdbcErasures implements Erasures {
     public void begin(DeviceId device, long requestedAtMs) {
         database.update(transaction -> {
             Ledger.supersede(transaction);
+            FeedRows.countErasure(transaction);
+            long lastPosition = ReadingWriter.lastPosition(transaction);
+            JdbcLatest.erase(transaction, device, Rank.ofErasure(lastPosition), requestedAtMs);
             transaction.sql().deleteFrom(ERASURES).where(of(device)).execute();
             transaction
                     .sql()
                     .insertInto(ERASURES)
                     .set(ERASURES.DEVICE, device.value())
                     .set(ERASURES.REQUESTED_AT, requestedAtMs)
-                    .set(ERASURES.LAST_POSITION, ReadingWriter.lastPosition(transaction))
+                    .set(ERASURES.LAST_POSITION, lastPosition)
                     .set(ERASURES.NEXT_BUCKET, 0L)
                     .set(ERASURES.SWEPT, false)
                     .execute();
@@ -56,6 +60,7 @@ final class JdbcErasures implements Erasures {
     public void sweep(DeviceId device) {
         database.update(transaction -> {
             Ledger.lock(transaction);
+            FeedRows.countErasure(transaction);
             var marker = transaction
                     .sql()
                     .select(ERASURES.REQUESTED_AT, ERASURES.LAST_POSITION, ERASURES.NEXT_BUCKET)

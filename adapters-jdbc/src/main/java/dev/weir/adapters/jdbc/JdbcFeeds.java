@@ -1,25 +1,25 @@
 package dev.weir.adapters.jdbc;
 
 import static dev.weir.adapters.jdbc.schema.Tables.FEEDS;
-import static dev.weir.adapters.jdbc.schema.Tables.READINGS;
 
-import dev.weir.domain.feed.Content;
-import dev.weir.domain.feed.Entry;
+import dev.weir.domain.feed.Appended;
+import dev.weir.domain.feed.BackPage;
+import dev.weir.domain.feed.Event;
 import dev.weir.domain.feed.Feed;
 import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.feed.FeedPublication;
 import dev.weir.domain.feed.Filter;
 import dev.weir.domain.feed.Page;
-import dev.weir.domain.feed.UnknownFeedException;
 import dev.weir.domain.page.PageLimit;
-import dev.weir.domain.reading.Reading;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
-import org.jooq.Condition;
 import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
 
 final class JdbcFeeds implements FeedPublication {
-    // A filter may match nothing for millions of rows, and no one call should walk them all.
-    private static final int FILTERED_POSITIONS = 100_000;
+    private static final SecureRandom EPOCHS = new SecureRandom();
 
     private final Database database;
 
@@ -28,46 +28,65 @@ final class JdbcFeeds implements FeedPublication {
     }
 
     @Override
-    public Feed describe(FeedName name) {
-        return database.read(transaction -> describe(transaction, name));
+    public List<Feed> list() {
+        return database.read(transaction -> FeedRows.fetch(transaction, DSL.noCondition()));
     }
 
-    private static Feed describe(Transaction transaction, FeedName name) {
-        return transaction
-                .sql()
-                .select(FEEDS.EPOCH, FEEDS.LAST_POSITION)
-                .from(FEEDS)
-                .where(FEEDS.NAME.eq(name.value()))
-                .fetchOptional(row -> new Feed(name, row.value1(), row.value2()))
-                .orElseThrow(() -> new UnknownFeedException(name));
+    @Override
+    public Feed describe(FeedName name) {
+        return database.read(transaction -> FeedRows.describe(transaction, name));
     }
 
     @Override
     public Page scan(FeedName name, long afterPosition, Filter filter, PageLimit limit) {
-        return database.read(transaction -> {
-            Feed feed = describe(transaction, name);
-            long ahead = feed.lastPosition() - afterPosition;
-            if (ahead <= 0 || (filter.type() != null && !filter.type().equals(Content.OfReading.TYPE))) {
-                return new Page(feed, List.of(), feed.lastPosition());
+        return database.read(transaction -> EntryRows.of(name, filter)
+                .scan(transaction, FeedRows.describe(transaction, name), afterPosition, limit));
+    }
+
+    @Override
+    public BackPage scanBack(FeedName name, long lastPosition, Filter filter, PageLimit limit) {
+        return database.read(transaction -> EntryRows.of(name, filter)
+                .scanBack(transaction, FeedRows.describe(transaction, name), lastPosition, limit));
+    }
+
+    @Override
+    public boolean create(FeedName name, @Nullable Duration retention) {
+        long epoch = EPOCHS.nextLong();
+        return database.write(transaction -> {
+            var insert =
+                    BulkInsert.absentInto(transaction, FEEDS, List.of(FEEDS.NAME, FEEDS.RETENTION_MS, FEEDS.EPOCH));
+            insert.add(name.value(), retention == null ? null : retention.toMillis(), epoch);
+            insert.flush();
+            return FeedRows.describe(transaction, name).epoch() == epoch;
+        });
+    }
+
+    @Override
+    public void retain(FeedName name, Duration retention) {
+        database.update(transaction -> {
+            FeedRows.lock(transaction, name);
+            FeedRows.set(transaction, name, FEEDS.RETENTION_MS, retention.toMillis());
+        });
+    }
+
+    @Override
+    public Appended append(FeedName name, List<Event> events, long nowMs) {
+        return database.write(transaction -> {
+            Feed feed = FeedRows.lock(transaction, name);
+            Collection<Event> unknown = EventRows.claim(transaction, name, events, nowMs);
+            long lastPosition = EventRows.insert(transaction, feed, unknown, nowMs);
+            FeedRows.set(transaction, name, FEEDS.LAST_POSITION, lastPosition);
+            return new Appended(unknown.size(), events.size() - unknown.size(), feed.cursorAt(lastPosition));
+        });
+    }
+
+    @Override
+    public void renewEpochs() {
+        database.update(transaction -> {
+            transaction.sql().update(FEEDS).set(FEEDS.EPOCH, FEEDS.EPOCH).execute();
+            for (Feed feed : FeedRows.fetch(transaction, DSL.noCondition())) {
+                FeedRows.set(transaction, feed.name(), FEEDS.EPOCH, EPOCHS.nextLong());
             }
-            long until = afterPosition + (filter.subject() == null ? ahead : Math.min(ahead, FILTERED_POSITIONS));
-            Condition wanted = READINGS.POSITION
-                    .gt(afterPosition)
-                    .and(filter.subject() == null ? DSL.noCondition() : READINGS.DEVICE.eq(filter.subject()));
-            var sizes = transaction
-                    .sql()
-                    .select(READINGS.POSITION, READINGS.PAYLOAD_BYTES)
-                    .from(READINGS)
-                    .where(wanted, READINGS.POSITION.le(until))
-                    .orderBy(READINGS.POSITION)
-                    .limit(limit.items());
-            List<Long> positions = SizedKeys.fitting(sizes, limit);
-            if (positions.isEmpty()) {
-                return new Page(feed, List.of(), until);
-            }
-            long last = positions.get(positions.size() - 1);
-            List<Reading> readings = ReadingRows.fetch(transaction, wanted.and(READINGS.POSITION.le(last)));
-            return new Page(feed, readings.stream().map(Entry::of).toList(), last);
         });
     }
 }

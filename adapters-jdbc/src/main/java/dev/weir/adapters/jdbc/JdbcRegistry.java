@@ -19,6 +19,7 @@ import java.util.function.UnaryOperator;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
 import org.jooq.Field;
+import org.jooq.SortField;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
@@ -110,12 +111,21 @@ final class JdbcRegistry implements DeviceRegistry {
 
     @Override
     public List<DeviceChange> changesAfter(long revision, int limit) {
+        return changes(DEVICES.REVISION.gt(revision), DEVICES.REVISION.asc(), limit);
+    }
+
+    @Override
+    public List<DeviceChange> changesUpTo(long revision, int limit) {
+        return changes(DEVICES.REVISION.le(revision), DEVICES.REVISION.desc(), limit);
+    }
+
+    private List<DeviceChange> changes(Condition which, SortField<Long> order, int limit) {
         return database.read(transaction -> transaction
                 .sql()
                 .select(COLUMNS)
                 .from(DEVICES)
-                .where(DEVICES.REVISION.gt(revision))
-                .orderBy(DEVICES.REVISION)
+                .where(which)
+                .orderBy(order)
                 .limit(limit)
                 .fetch(row -> new DeviceChange(
                         row.get(DEVICES.REVISION),

@@ -7,11 +7,14 @@ import dev.weir.domain.device.DeviceRegistry;
 import dev.weir.domain.erasure.Erasures;
 import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.feed.FeedPublication;
+import dev.weir.domain.housekeeping.Housekeeping;
+import dev.weir.domain.latest.LatestReadings;
 import dev.weir.domain.quarantine.Quarantine;
 import dev.weir.domain.reading.History;
 import dev.weir.domain.staging.Staging;
 import dev.weir.domain.storage.Storage;
 import dev.weir.domain.text.Text;
+import dev.weir.domain.token.ConsumerTokens;
 import java.lang.System.Logger.Level;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -92,6 +95,21 @@ public final class JdbcStorage implements Storage {
     @Override
     public FeedPublication feeds() {
         return new JdbcFeeds(store);
+    }
+
+    @Override
+    public LatestReadings latest() {
+        return new JdbcLatest(store);
+    }
+
+    @Override
+    public Housekeeping housekeeping() {
+        return new JdbcHousekeeping(store);
+    }
+
+    @Override
+    public ConsumerTokens tokens() {
+        return new JdbcTokens(store);
     }
 
     /** Sets up a {@link JdbcStorage}. A wrong value throws at once. */

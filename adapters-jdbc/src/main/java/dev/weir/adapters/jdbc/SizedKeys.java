@@ -12,11 +12,19 @@ final class SizedKeys {
 
     /** Returns the leading keys that fit, from a query for keys and payload sizes. */
     static List<Long> fitting(ResultQuery<Record2<Long, Integer>> keysAndSizes, PageLimit limit) throws SQLException {
+        return fit(keysAndSizes, limit).keys();
+    }
+
+    static Fit fit(ResultQuery<Record2<Long, Integer>> keysAndSizes, PageLimit limit) throws SQLException {
         List<Sized> rows = MessageColumns.fetch(keysAndSizes, row -> new Sized(row.getLong(1), row.getInt(2)));
-        return limit.take(rows.iterator(), Sized::bytes).stream()
+        List<Long> keys = limit.take(rows.iterator(), Sized::bytes).stream()
                 .map(Sized::key)
                 .toList();
+        return new Fit(keys, keys.size() == rows.size() && keys.size() < limit.items());
     }
+
+    /** The leading keys that fit, and whether it is known that there are no others. */
+    record Fit(List<Long> keys, boolean isAll) {}
 
     private record Sized(long key, int bytes) {}
 }

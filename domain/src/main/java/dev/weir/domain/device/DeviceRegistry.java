@@ -44,6 +44,9 @@ public interface DeviceRegistry {
     /** Returns, in order, up to {@code limit} changes past the revision: for each device only its latest. */
     List<DeviceChange> changesAfter(long revision, int limit);
 
+    /** Returns what {@link #changesAfter} does, but from the revision downwards, itself included. */
+    List<DeviceChange> changesUpTo(long revision, int limit);
+
     /** Answers from memory, without blocking or failing. A registry that keeps no cache always misses. */
     default Cached cached(DeviceId id) {
         return Cached.MISS;

@@ -18,7 +18,7 @@ import java.util.List;
  */
 public interface Erasures {
 
-    /** Writes the marker, which replaces an earlier one for the device. */
+    /** Writes the marker, which replaces an earlier one for the device, and its tombstone in the latest feed. */
     void begin(DeviceId device, long requestedAtMs);
 
     /** Returns the markers, oldest first. */

@@ -1,5 +1,7 @@
 package dev.weir.domain.feed;
 
+import dev.weir.domain.device.Device;
+import dev.weir.domain.device.DeviceChange;
 import dev.weir.domain.reading.Reading;
 
 /** One item of a feed. */
@@ -10,5 +12,13 @@ public record Entry(long position, long appendedAtMs, Content content) {
                 reading.position(),
                 reading.storedAtMs(),
                 new Content.OfReading(reading.message(), reading.receivedAtMs()));
+    }
+
+    public static Entry of(DeviceChange change) {
+        Device device = change.device();
+        return new Entry(
+                change.revision(),
+                change.changedAtMs(),
+                device == null ? new Content.Erased(Content.OfDevice.TYPE, change.id()) : new Content.OfDevice(device));
     }
 }

@@ -15,6 +15,12 @@ public record FeedName(String value) {
     /** Each stored reading, in the order of storing. */
     public static final FeedName READINGS = new FeedName("readings");
 
+    /** Each device's newest reading. */
+    public static final FeedName LATEST = new FeedName("latest");
+
+    /** The registry. */
+    public static final FeedName DEVICES = new FeedName("devices");
+
     public FeedName {
         if (!FORM.matcher(value).matches()) {
             throw new IllegalArgumentException(Text.quote(value)
@@ -24,6 +30,11 @@ public record FeedName(String value) {
 
     public static FeedName of(String value) {
         return new FeedName(value);
+    }
+
+    /** Tells whether Weir fills this feed itself. */
+    public boolean isBuiltIn() {
+        return equals(READINGS) || equals(LATEST) || equals(DEVICES);
     }
 
     @Override

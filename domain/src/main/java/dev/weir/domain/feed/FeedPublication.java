@@ -2,27 +2,59 @@ package dev.weir.domain.feed;
 
 import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.page.PageLimit;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The port that holds feeds. It shares its store with deduplication, whose readings are the feed {@link
- * FeedName#READINGS}.
+ * FeedName#READINGS}. The built-in feeds exist from the start. Of {@link FeedName#DEVICES} it holds only the
+ * description: the core reads its entries from the registry.
  *
- * <p><b>Atomicity.</b> Positions become visible in their order: once a reader has seen one, no entry below it can
- * appear. A page and its {@link Feed} are of one moment.
+ * <p><b>Atomicity.</b> Each write is all or nothing. Positions become visible in their order: once a reader has seen
+ * one, no entry below it can appear. A page and its {@link Feed} are of one moment.
  *
- * <p><b>Durability.</b> Readers see only what is committed, and a position is never given out twice in one epoch.
+ * <p><b>Durability.</b> A write that returned is flushed. Readers see only what is committed, and a position is never
+ * given out twice in one epoch.
  *
  * <p><b>Threading.</b> Any thread, and several processes, may call at once. Calls block.
  *
- * <p><b>Failures.</b> {@link StorageException}, never a short answer; {@link UnknownFeedException} for a wrong name.
+ * <p><b>Failures.</b> {@link StorageException}, never a short answer; a write may then have been committed, and is safe
+ * to repeat. {@link UnknownFeedException} for a wrong name.
  */
 public interface FeedPublication {
+    /** Returns the feeds in the order of their names. */
+    List<Feed> list();
 
     Feed describe(FeedName name);
 
     /**
-     * Returns matching entries past the position, in order. To keep the call short it may stop before the end with few
-     * entries or none; {@link Page#scannedTo} tells how far it came, which is always some way.
+     * Returns matching entries past the position, in order, and none that has expired. To keep the call short it may
+     * stop before the end with few entries or none; {@link Page#scannedTo} tells how far it came, which is always some
+     * way.
      */
     Page scan(FeedName name, long afterPosition, Filter filter, PageLimit limit);
+
+    /** Does what {@link #scan} does, but from the position downwards, itself included. */
+    BackPage scanBack(FeedName name, long lastPosition, Filter filter, PageLimit limit);
+
+    /**
+     * Makes a feed, unless one has the name.
+     *
+     * @param retention null for a state feed
+     * @return whether it did
+     */
+    boolean create(FeedName name, @Nullable Duration retention);
+
+    /** Changes the retention of an event feed. */
+    void retain(FeedName name, Duration retention);
+
+    /**
+     * Appends, in order, the first copy of each event whose {@linkplain Event#fingerprint fingerprint} the feed does not
+     * remember. The core never calls it for a built-in feed.
+     */
+    Appended append(FeedName name, List<Event> events, long nowMs);
+
+    /** Gives each feed a new epoch, which ends all cursors. */
+    void renewEpochs();
 }

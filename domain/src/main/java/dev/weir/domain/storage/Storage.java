@@ -4,9 +4,12 @@ import dev.weir.domain.deduplication.Deduplication;
 import dev.weir.domain.device.DeviceRegistry;
 import dev.weir.domain.erasure.Erasures;
 import dev.weir.domain.feed.FeedPublication;
+import dev.weir.domain.housekeeping.Housekeeping;
+import dev.weir.domain.latest.LatestReadings;
 import dev.weir.domain.quarantine.Quarantine;
 import dev.weir.domain.reading.History;
 import dev.weir.domain.staging.Staging;
+import dev.weir.domain.token.ConsumerTokens;
 
 /**
  * The storage ports that the core needs. No transaction spans two of these three parts, so each may live in an engine
@@ -27,4 +30,10 @@ public interface Storage {
     Erasures erasures();
 
     FeedPublication feeds();
+
+    LatestReadings latest();
+
+    Housekeeping housekeeping();
+
+    ConsumerTokens tokens();
 }

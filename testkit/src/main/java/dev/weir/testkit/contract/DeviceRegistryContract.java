@@ -33,6 +33,20 @@ public interface DeviceRegistryContract extends Fixture {
     DeviceRegistry registry();
 
     @Test
+    default void changesAreTheSameReadDownwards() {
+        assertThat(registry().changesUpTo(Long.MAX_VALUE, 10)).isEmpty();
+        for (String id : List.of("a", "b", "c")) {
+            registry().save(DeviceId.of(id), device -> device, Samples.NOW);
+        }
+        registry().remove(DeviceId.of("a"), Samples.NOW);
+
+        List<DeviceChange> changes = registry().changesAfter(0, 10);
+        assertThat(registry().changesUpTo(Long.MAX_VALUE, 2)).containsExactly(changes.get(2), changes.get(1));
+        assertThat(registry().changesUpTo(changes.get(1).revision(), 10))
+                .containsExactly(changes.get(1), changes.get(0));
+    }
+
+    @Test
     default void savingCreatesADeviceAndThenChangesIt() {
         assertThat(registry().findAll(Set.of())).isEmpty();
         assertThat(find(METER)).isEmpty();

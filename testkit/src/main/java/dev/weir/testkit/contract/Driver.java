@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.domain.deduplication.Settlement;
 import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.feed.Appended;
+import dev.weir.domain.feed.BackPage;
 import dev.weir.domain.feed.Content;
 import dev.weir.domain.feed.Entry;
+import dev.weir.domain.feed.Event;
 import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.feed.Filter;
 import dev.weir.domain.feed.Page;
@@ -20,6 +23,7 @@ import dev.weir.domain.staging.BatchId;
 import dev.weir.domain.storage.Storage;
 import dev.weir.domain.tally.Tally;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -75,10 +79,14 @@ final class Driver {
     }
 
     List<Page> pages(long afterPosition, Filter filter, PageLimit limit) {
+        return pages(FeedName.READINGS, afterPosition, filter, limit);
+    }
+
+    List<Page> pages(FeedName feed, long afterPosition, Filter filter, PageLimit limit) {
         var pages = new ArrayList<Page>();
         long position = afterPosition;
         while (true) {
-            Page page = storage.feeds().scan(FeedName.READINGS, position, filter, limit);
+            Page page = storage.feeds().scan(feed, position, filter, limit);
             pages.add(page);
             if (page.reachesEnd()) {
                 return pages;
@@ -92,6 +100,38 @@ final class Driver {
         return pages(afterPosition, filter, PageLimit.FULL).stream()
                 .flatMap(page -> page.entries().stream())
                 .toList();
+    }
+
+    /** Returns the feed's matching entries, and checks that a scan downwards finds the same. */
+    List<Entry> entries(FeedName feed, Filter filter, PageLimit limit) {
+        List<Entry> upwards = pages(feed, 0, filter, limit).stream()
+                .flatMap(page -> page.entries().stream())
+                .toList();
+        var downwards = new ArrayList<Entry>();
+        long position = Long.MAX_VALUE;
+        for (int step = 0; position > 0; step = next(step)) {
+            BackPage page = storage.feeds().scanBack(feed, position, filter, limit);
+            assertThat(page.entries()).hasSizeLessThanOrEqualTo(limit.items());
+            downwards.addAll(page.entries());
+            position = page.reachesStart() ? 0 : page.scannedDownTo();
+        }
+        Collections.reverse(downwards);
+        assertThat(downwards).as("the entries scanned downwards").isEqualTo(upwards);
+        return upwards;
+    }
+
+    List<Content> contents(FeedName feed, Filter filter) {
+        return entries(feed, filter, PageLimit.FULL).stream()
+                .map(Entry::content)
+                .toList();
+    }
+
+    List<Content> contents(FeedName feed) {
+        return contents(feed, Filter.ALL);
+    }
+
+    Appended append(FeedName feed, Event... events) {
+        return storage.feeds().append(feed, List.of(events), Samples.NOW);
     }
 
     /** Returns the readings' messages in feed order. */

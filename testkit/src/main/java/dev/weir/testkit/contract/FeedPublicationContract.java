@@ -139,7 +139,7 @@ public interface FeedPublicationContract extends StorageFixture {
     }
 
     private List<Message> matching(Filter filter) {
-        return Driver.messagesOf(driver().entries(0, filter));
+        return Driver.messagesOf(driver().entries(FeedName.READINGS, filter, PageLimit.FULL));
     }
 
     private Driver driver() {

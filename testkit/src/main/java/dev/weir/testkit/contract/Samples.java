@@ -1,6 +1,8 @@
 package dev.weir.testkit.contract;
 
 import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.feed.Event;
+import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.message.Arrival;
 import dev.weir.domain.message.Attributes;
 import dev.weir.domain.message.Message;
@@ -23,6 +25,8 @@ final class Samples {
     static final int MIB = 1024 * 1024;
     static final DeviceId METER = DeviceId.of("meter");
     static final DeviceId PUMP = DeviceId.of("pump");
+    static final FeedName ORDERS = FeedName.of("orders");
+    static final FeedName STOCK = FeedName.of("stock");
 
     /** Ids that a collation, a cast, a pattern or a quoting mistake would confuse. */
     static final List<DeviceId> AWKWARD_IDS = Stream.of(
@@ -117,12 +121,16 @@ final class Samples {
         return messages;
     }
 
-    private static Attributes largestAttributes() {
+    static Attributes largestAttributes() {
         var values = new HashMap<String, String>();
         for (int i = 0; i < Attributes.MAX_COUNT; i++) {
             values.put("a" + (100 + i), "\0".repeat(Attributes.MAX_BYTES / Attributes.MAX_COUNT - 4));
         }
         return new Attributes(values);
+    }
+
+    static Event event(int id, String subject) {
+        return Event.of("/shop", Integer.toString(id), "order", subject, Payload.json("{\"n\":" + id + "}"));
     }
 
     static Arrival arrival(Message message) {

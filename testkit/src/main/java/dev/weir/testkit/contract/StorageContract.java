@@ -11,7 +11,11 @@ public interface StorageContract
                 HistoryContract,
                 QuarantineContract,
                 ErasuresContract,
-                FeedPublicationContract {
+                FeedPublicationContract,
+                AppendingContract,
+                LatestReadingsContract,
+                HousekeepingContract,
+                ConsumerTokensContract {
     @Override
     default Staging staging() {
         return storage().staging();

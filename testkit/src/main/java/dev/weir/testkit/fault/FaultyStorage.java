@@ -4,10 +4,13 @@ import dev.weir.domain.deduplication.Deduplication;
 import dev.weir.domain.device.DeviceRegistry;
 import dev.weir.domain.erasure.Erasures;
 import dev.weir.domain.feed.FeedPublication;
+import dev.weir.domain.housekeeping.Housekeeping;
+import dev.weir.domain.latest.LatestReadings;
 import dev.weir.domain.quarantine.Quarantine;
 import dev.weir.domain.reading.History;
 import dev.weir.domain.staging.Staging;
 import dev.weir.domain.storage.Storage;
+import dev.weir.domain.token.ConsumerTokens;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -41,6 +44,9 @@ public final class FaultyStorage implements Storage {
     private final Quarantine quarantine;
     private final Erasures erasures;
     private final FeedPublication feeds;
+    private final LatestReadings latest;
+    private final Housekeeping housekeeping;
+    private final ConsumerTokens tokens;
 
     public FaultyStorage(Storage real) {
         staging = wrap("staging", Staging.class, real.staging());
@@ -50,6 +56,9 @@ public final class FaultyStorage implements Storage {
         quarantine = wrap("quarantine", Quarantine.class, real.quarantine());
         erasures = wrap("erasures", Erasures.class, real.erasures());
         feeds = wrap("feeds", FeedPublication.class, real.feeds());
+        latest = wrap("latest", LatestReadings.class, real.latest());
+        housekeeping = wrap("housekeeping", Housekeeping.class, real.housekeeping());
+        tokens = wrap("tokens", ConsumerTokens.class, real.tokens());
     }
 
     /** Applies the fault to the next such call only. */
@@ -139,6 +148,21 @@ public final class FaultyStorage implements Storage {
     @Override
     public FeedPublication feeds() {
         return feeds;
+    }
+
+    @Override
+    public LatestReadings latest() {
+        return latest;
+    }
+
+    @Override
+    public Housekeeping housekeeping() {
+        return housekeeping;
+    }
+
+    @Override
+    public ConsumerTokens tokens() {
+        return tokens;
     }
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.

@@ -12,10 +12,14 @@ import java.util.Map;
 final class MemoryErasures implements Erasures {
 
     private final MemoryReadings store;
+    private final MemoryFeeds feeds;
+    private final MemoryLatest latest;
     private final Map<DeviceId, Long> lastPositionAtBegin = new HashMap<>();
 
-    MemoryErasures(MemoryReadings store) {
+    MemoryErasures(MemoryReadings store, MemoryFeeds feeds, MemoryLatest latest) {
         this.store = store;
+        this.feeds = feeds;
+        this.latest = latest;
     }
 
     @Override
@@ -23,6 +27,8 @@ final class MemoryErasures implements Erasures {
         synchronized (store) {
             store.erasures.put(device, new Erasure(device, requestedAtMs, false));
             lastPositionAtBegin.put(device, store.lastPosition);
+            latest.erase(device, requestedAtMs);
+            feeds.countErasure();
             store.version++;
         }
     }
@@ -51,6 +57,7 @@ final class MemoryErasures implements Erasures {
                     .values()
                     .removeIf(reading -> reading.message().device().equals(device)
                             && store.identities.remove(reading.message().identity()));
+            feeds.countErasure();
             int stored = before - store.byPosition.size();
             store.totals = store.totals.plus(new Tally(-stored, 0, -quarantined, stored + quarantined, 0));
             store.erasures.put(device, new Erasure(device, erasure.requestedAtMs(), true));

@@ -5,6 +5,7 @@ import dev.weir.domain.device.DeviceChange;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.device.DeviceRegistry;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +67,15 @@ final class MemoryRegistry implements DeviceRegistry {
     public synchronized List<DeviceChange> changesAfter(long afterRevision, int limit) {
         return changes.values().stream()
                 .filter(change -> change.revision() > afterRevision)
+                .limit(limit)
+                .toList();
+    }
+
+    @Override
+    public synchronized List<DeviceChange> changesUpTo(long lastRevision, int limit) {
+        return changes.values().stream()
+                .filter(change -> change.revision() <= lastRevision)
+                .sorted(Comparator.comparingLong(DeviceChange::revision).reversed())
                 .limit(limit)
                 .toList();
     }

@@ -4,11 +4,14 @@ import dev.weir.domain.deduplication.Deduplication;
 import dev.weir.domain.device.DeviceRegistry;
 import dev.weir.domain.erasure.Erasures;
 import dev.weir.domain.feed.FeedPublication;
+import dev.weir.domain.housekeeping.Housekeeping;
+import dev.weir.domain.latest.LatestReadings;
 import dev.weir.domain.quarantine.Quarantine;
 import dev.weir.domain.reading.History;
 import dev.weir.domain.reading.Reading;
 import dev.weir.domain.staging.Staging;
 import dev.weir.domain.storage.Storage;
+import dev.weir.domain.token.ConsumerTokens;
 import java.util.List;
 
 /** All the storage ports in memory. It is thread-safe, and keeps nothing beyond the object's life. */
@@ -18,8 +21,11 @@ public final class MemoryStorage implements Storage {
     private final MemoryRegistry registry = new MemoryRegistry();
     private final MemoryReadings readings = new MemoryReadings();
     private final MemoryQuarantine quarantine = new MemoryQuarantine(readings);
-    private final MemoryErasures erasures = new MemoryErasures(readings);
     private final MemoryFeeds feeds = new MemoryFeeds(readings);
+    private final MemoryLatest latest = new MemoryLatest(readings, feeds);
+    private final MemoryErasures erasures = new MemoryErasures(readings, feeds, latest);
+    private final MemoryHousekeeping housekeeping = new MemoryHousekeeping(readings, feeds);
+    private final MemoryTokens tokens = new MemoryTokens();
 
     @Override
     public Staging staging() {
@@ -54,6 +60,21 @@ public final class MemoryStorage implements Storage {
     @Override
     public FeedPublication feeds() {
         return feeds;
+    }
+
+    @Override
+    public LatestReadings latest() {
+        return latest;
+    }
+
+    @Override
+    public Housekeeping housekeeping() {
+        return housekeeping;
+    }
+
+    @Override
+    public ConsumerTokens tokens() {
+        return tokens;
     }
 
     /** Returns each stored reading in position order, for assertions. */

@@ -114,7 +114,11 @@ class BrokenAdaptersTest {
                 HistoryContract.class,
                 QuarantineContract.class,
                 ErasuresContract.class,
-                FeedPublicationContract.class
+                FeedPublicationContract.class,
+                AppendingContract.class,
+                LatestReadingsContract.class,
+                HousekeepingContract.class,
+                ConsumerTokensContract.class
             })
     void aStoreThatLosesItsDataOnReopeningIsRejectedByEachContract(Class<?> contract) {
         assertThat(failures(contract, () -> new Subject(new MemoryStorage(), lost -> new MemoryStorage())))

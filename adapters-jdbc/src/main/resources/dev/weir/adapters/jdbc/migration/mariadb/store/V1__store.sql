@@ -16,12 +16,20 @@ CREATE TABLE IF NOT EXISTS ${prefix}ledger (
 ) ENGINE = InnoDB;
 INSERT INTO ${prefix}ledger VALUES (1, 0, '', 300000, 0, 0, 0, 0, 0, 0) ON DUPLICATE KEY UPDATE id = id;
 
+-- A state feed has no retention. Each transaction that changes a feed's entries locks its row.
 CREATE TABLE IF NOT EXISTS ${prefix}feeds (
     name          VARBINARY(64) NOT NULL PRIMARY KEY,
+    retention_ms  BIGINT,
     epoch         BIGINT        NOT NULL,
-    last_position BIGINT        NOT NULL
+    last_position BIGINT        NOT NULL DEFAULT 0,
+    expired_to    BIGINT        NOT NULL DEFAULT 0,
+    compacted_to  BIGINT        NOT NULL DEFAULT 0,
+    erasures      BIGINT        NOT NULL DEFAULT 0
 ) ENGINE = InnoDB;
-INSERT INTO ${prefix}feeds VALUES ('readings', CONV(LEFT(SHA2(UUID(), 256), 15), 16, 10), 0)
+INSERT INTO ${prefix}feeds (name, retention_ms, epoch)
+    VALUES ('readings', 2419200000, CONV(LEFT(SHA2(UUID(), 256), 15), 16, 10)),
+           ('latest', NULL, CONV(LEFT(SHA2(UUID(), 256), 15), 16, 10)),
+           ('devices', NULL, CONV(LEFT(SHA2(UUID(), 256), 15), 16, 10))
     ON DUPLICATE KEY UPDATE name = name;
 
 -- reading_time is the device's time if has_clock, else received_at.
@@ -102,3 +110,66 @@ CREATE TABLE IF NOT EXISTS ${prefix}device_revisions (
     last_revision BIGINT NOT NULL
 ) ENGINE = InnoDB;
 INSERT INTO ${prefix}device_revisions VALUES (1, 0) ON DUPLICATE KEY UPDATE id = id;
+
+-- A copy of each device's newest reading; or, with no payload, the tombstone of an erased device.
+CREATE TABLE IF NOT EXISTS ${prefix}latest (
+    position      BIGINT         NOT NULL PRIMARY KEY,
+    appended_at   BIGINT         NOT NULL,
+    rank_position BIGINT         NOT NULL,
+    rank_time     BIGINT         NOT NULL,
+    device        VARBINARY(128) NOT NULL,
+    reading_time  BIGINT,
+    has_clock     BOOLEAN,
+    received_at   BIGINT,
+    identity_kind TINYINT,
+    fingerprint   VARBINARY(16),
+    message_id    VARBINARY(255),
+    media_type    VARBINARY(255),
+    attributes    BLOB,
+    payload_bytes INT            NOT NULL,
+    payload       MEDIUMBLOB,
+    UNIQUE INDEX ${prefix}latest_device (device)
+) ENGINE = InnoDB;
+
+CREATE TABLE IF NOT EXISTS ${prefix}latest_cursor (
+    id       INT    NOT NULL PRIMARY KEY,
+    position BIGINT NOT NULL
+) ENGINE = InnoDB;
+INSERT INTO ${prefix}latest_cursor VALUES (1, 0) ON DUPLICATE KEY UPDATE id = id;
+
+-- The entries of all feeds that are not built in. An event without data has no media type.
+CREATE TABLE IF NOT EXISTS ${prefix}events (
+    feed          VARBINARY(64)  NOT NULL,
+    position      BIGINT         NOT NULL,
+    appended_at   BIGINT         NOT NULL,
+    source        VARBINARY(512) NOT NULL,
+    event_id      VARBINARY(512) NOT NULL,
+    type          VARBINARY(512) NOT NULL,
+    subject       VARBINARY(512),
+    tombstone     BOOLEAN        NOT NULL,
+    media_type    VARBINARY(255),
+    payload_bytes INT            NOT NULL,
+    attributes    BLOB,
+    payload       MEDIUMBLOB,
+    PRIMARY KEY (feed, position),
+    INDEX ${prefix}events_subject (feed, subject, position)
+) ENGINE = InnoDB;
+
+-- Remembers that an event was appended, whatever has become of its entry.
+CREATE TABLE IF NOT EXISTS ${prefix}event_keys (
+    feed        VARBINARY(64) NOT NULL,
+    key_hash    VARBINARY(16) NOT NULL,
+    appended_at BIGINT        NOT NULL,
+    PRIMARY KEY (feed, key_hash),
+    INDEX ${prefix}event_keys_age (feed, appended_at)
+) ENGINE = InnoDB;
+
+-- The feeds' names are joined by commas.
+CREATE TABLE IF NOT EXISTS ${prefix}tokens (
+    name         VARBINARY(64) NOT NULL PRIMARY KEY,
+    secret_hash  VARBINARY(64) NOT NULL,
+    read_feeds   BLOB          NOT NULL,
+    append_feeds BLOB          NOT NULL,
+    created_at   BIGINT        NOT NULL,
+    UNIQUE INDEX ${prefix}tokens_secret (secret_hash)
+) ENGINE = InnoDB;

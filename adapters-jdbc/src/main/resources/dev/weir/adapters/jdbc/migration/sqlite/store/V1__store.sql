@@ -13,12 +13,18 @@ CREATE TABLE ${prefix}ledger (
 );
 INSERT INTO ${prefix}ledger VALUES (1, 0, X'', 300000, 0, 0, 0, 0, 0, 0);
 
+-- A state feed has no retention. Each transaction that changes a feed's entries locks its row.
 CREATE TABLE ${prefix}feeds (
     name          TEXT   NOT NULL PRIMARY KEY,
+    retention_ms  BIGINT,
     epoch         BIGINT NOT NULL,
-    last_position BIGINT NOT NULL
+    last_position BIGINT NOT NULL DEFAULT 0,
+    expired_to    BIGINT NOT NULL DEFAULT 0,
+    compacted_to  BIGINT NOT NULL DEFAULT 0,
+    erasures      BIGINT NOT NULL DEFAULT 0
 );
-INSERT INTO ${prefix}feeds VALUES ('readings', random(), 0);
+INSERT INTO ${prefix}feeds (name, retention_ms, epoch)
+    VALUES ('readings', 2419200000, random()), ('latest', NULL, random()), ('devices', NULL, random());
 
 -- reading_time is the device's time if has_clock, else received_at.
 CREATE TABLE ${prefix}readings (
@@ -98,3 +104,66 @@ CREATE TABLE ${prefix}device_revisions (
     last_revision BIGINT NOT NULL
 );
 INSERT INTO ${prefix}device_revisions VALUES (1, 0);
+
+-- A copy of each device's newest reading; or, with no payload, the tombstone of an erased device.
+CREATE TABLE ${prefix}latest (
+    position      INTEGER NOT NULL PRIMARY KEY,
+    appended_at   BIGINT  NOT NULL,
+    rank_position BIGINT  NOT NULL,
+    rank_time     BIGINT  NOT NULL,
+    device        TEXT    NOT NULL,
+    reading_time  BIGINT,
+    has_clock     BOOLEAN,
+    received_at   BIGINT,
+    identity_kind INT,
+    fingerprint   BLOB,
+    message_id    TEXT,
+    media_type    TEXT,
+    attributes    TEXT,
+    payload_bytes INT     NOT NULL,
+    payload       BLOB
+);
+CREATE UNIQUE INDEX ${prefix}latest_device ON ${prefix}latest (device);
+
+CREATE TABLE ${prefix}latest_cursor (
+    id       INT    NOT NULL PRIMARY KEY,
+    position BIGINT NOT NULL
+);
+INSERT INTO ${prefix}latest_cursor VALUES (1, 0);
+
+-- The entries of all feeds that are not built in. An event without data has no media type.
+CREATE TABLE ${prefix}events (
+    feed          TEXT    NOT NULL,
+    position      BIGINT  NOT NULL,
+    appended_at   BIGINT  NOT NULL,
+    source        TEXT    NOT NULL,
+    event_id      TEXT    NOT NULL,
+    type          TEXT    NOT NULL,
+    subject       TEXT,
+    tombstone     BOOLEAN NOT NULL,
+    media_type    TEXT,
+    payload_bytes INT     NOT NULL,
+    attributes    TEXT,
+    payload       BLOB,
+    PRIMARY KEY (feed, position)
+);
+CREATE INDEX ${prefix}events_subject ON ${prefix}events (feed, subject, position);
+
+-- Remembers that an event was appended, whatever has become of its entry.
+CREATE TABLE ${prefix}event_keys (
+    feed        TEXT   NOT NULL,
+    key_hash    BLOB   NOT NULL,
+    appended_at BIGINT NOT NULL,
+    PRIMARY KEY (feed, key_hash)
+) WITHOUT ROWID;
+CREATE INDEX ${prefix}event_keys_age ON ${prefix}event_keys (feed, appended_at);
+
+-- The feeds' names are joined by commas.
+CREATE TABLE ${prefix}tokens (
+    name         TEXT   NOT NULL PRIMARY KEY,
+    secret_hash  TEXT   NOT NULL,
+    read_feeds   TEXT   NOT NULL,
+    append_feeds TEXT   NOT NULL,
+    created_at   BIGINT NOT NULL
+);
+CREATE UNIQUE INDEX ${prefix}tokens_secret ON ${prefix}tokens (secret_hash);

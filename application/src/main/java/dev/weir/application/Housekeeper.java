@@ -1,0 +1,138 @@
+package dev.weir.application;
+
+import dev.weir.domain.feed.Feed;
+import dev.weir.domain.feed.FeedKind;
+import dev.weir.domain.feed.FeedName;
+import dev.weir.domain.housekeeping.Compaction;
+import dev.weir.domain.housekeeping.Housekeeping;
+import dev.weir.domain.housekeeping.Retention;
+import dev.weir.domain.housekeeping.Stamp;
+import dev.weir.domain.storage.Storage;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Applies compaction and retention, a short step at a time. The feeds take turns, so none waits for a large one. */
+final class Housekeeper implements Task {
+    private static final int STEP_ENTRIES = 1000;
+    // Readings that only leave the feed are not written to, so many more make one step.
+    private static final int STEP_WINDOW_READINGS = 20_000;
+    private static final long ROUND_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+    private final Storage storage;
+    private final Settings settings;
+    private final Queue<Feed> round = new ArrayDeque<>();
+    private long nextRoundNanos;
+
+    Housekeeper(Storage storage, Settings settings) {
+        this.storage = storage;
+        this.settings = settings;
+        this.nextRoundNanos = settings.time().monotonicNanos();
+    }
+
+    @Override
+    public synchronized int step() {
+        long nowNanos = settings.time().monotonicNanos();
+        if (nowNanos - nextRoundNanos >= 0) {
+            Set<FeedName> queued = round.stream().map(Feed::name).collect(Collectors.toSet());
+            storage.feeds().list().stream()
+                    .filter(feed -> !queued.contains(feed.name()))
+                    .forEach(round::add);
+            nextRoundNanos = nowNanos + ROUND_NANOS;
+        }
+        // Taken off first, so that a feed whose step keeps failing does not stop the others.
+        for (Feed feed = round.poll(); feed != null; feed = round.poll()) {
+            if (tidy(feed)) {
+                round.add(storage.feeds().describe(feed.name()));
+                return 1;
+            }
+        }
+        return 0;
+    }
+
+    /** Does all that is due, on the caller's thread. */
+    synchronized void drain() {
+        nextRoundNanos = settings.time().monotonicNanos();
+        int work;
+        do {
+            work = step();
+        } while (work > 0);
+    }
+
+    /** Deals with all that the feed holds now, without waiting for entries to be old enough to compact. */
+    void tidyNow(FeedName name) {
+        Feed feed = storage.feeds().describe(name);
+        long lastPosition = feed.lastPosition();
+        long nowMs = settings.time().wallMs();
+        while (expire(feed, nowMs) || compact(feed, stamp -> stamp.position() <= lastPosition)) {
+            feed = storage.feeds().describe(name);
+        }
+    }
+
+    private boolean tidy(Feed feed) {
+        long nowMs = settings.time().wallMs();
+        long dueMs = nowMs - settings.compactionDelay().toMillis();
+        // No chore may wait for another to end, which on a busy feed it never does.
+        boolean expired = expire(feed, nowMs);
+        boolean compacted = compact(feed, stamp -> stamp.appendedAtMs() <= dueMs);
+        boolean removed = feed.name().equals(FeedName.READINGS) ? deleteReadings(nowMs) : forgetEvents(feed, nowMs);
+        return expired || compacted || removed;
+    }
+
+    private boolean compact(Feed feed, Predicate<Stamp> due) {
+        if (feed.kind() != FeedKind.STATE || feed.name().isBuiltIn() || feed.compactedTo() == feed.lastPosition()) {
+            return false;
+        }
+        List<Stamp> uncompacted = storage.housekeeping().stamps(feed.name(), feed.compactedTo(), STEP_ENTRIES);
+        Optional<Compaction> compaction = Compaction.of(uncompacted, due);
+        compaction.ifPresent(step -> storage.housekeeping().compact(feed.name(), step));
+        return compaction.isPresent();
+    }
+
+    private boolean expire(Feed feed, long nowMs) {
+        Duration retention = feed.retention();
+        if (retention == null || feed.expiredTo() == feed.lastPosition()) {
+            return false;
+        }
+        int limit = feed.name().isBuiltIn() ? STEP_WINDOW_READINGS : STEP_ENTRIES;
+        OptionalLong position = expiredTo(feed.name(), feed.expiredTo(), limit, retention, nowMs);
+        position.ifPresent(last -> storage.housekeeping().expire(feed.name(), last));
+        return position.isPresent();
+    }
+
+    private boolean deleteReadings(long nowMs) {
+        Duration retention = settings.readingRetention();
+        if (retention == null) {
+            return false;
+        }
+        // A device's last word must reach the latest feed before it goes.
+        long considered = storage.latest().cursor();
+        OptionalLong position = expiredTo(FeedName.READINGS, 0, STEP_ENTRIES, retention, nowMs);
+        if (position.isEmpty() || position.getAsLong() > considered) {
+            return false;
+        }
+        storage.housekeeping().deleteReadings(position.getAsLong());
+        return true;
+    }
+
+    private OptionalLong expiredTo(FeedName name, long after, int limit, Duration retention, long nowMs) {
+        Housekeeping housekeeping = storage.housekeeping();
+        // Mostly nothing is due, and the oldest entry alone shows that.
+        OptionalLong oldest = Retention.expiredTo(housekeeping.stamps(name, after, 1), retention, nowMs);
+        return oldest.isEmpty()
+                ? oldest
+                : Retention.expiredTo(housekeeping.stamps(name, after, limit), retention, nowMs);
+    }
+
+    private boolean forgetEvents(Feed feed, long nowMs) {
+        long beforeMs = nowMs - Retention.memoryOf(feed).toMillis();
+        return !feed.name().isBuiltIn() && storage.housekeeping().forgetEvents(feed.name(), beforeMs, STEP_ENTRIES) > 0;
+    }
+}

@@ -1,0 +1,123 @@
+package dev.weir.application;
+
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.latest.Contest;
+import dev.weir.domain.latest.LatestReadings;
+import dev.weir.domain.time.TimeSource;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Derives the latest feed in rounds: fold the readings since the last round by device, publish the winners, rest. The
+ * rest grows with the round's cost. So a quiet fleet's readings show at once, and under load each round covers more
+ * readings for the same writes, and ingestion keeps the store.
+ */
+final class LatestDeriver implements Task {
+    private static final int READ_STEP = 10_000;
+    private static final int PUBLISH_STEP = 500;
+    private static final int ROUND_DEVICES = 150_000;
+    private static final int ROUND_READINGS = 5_000_000;
+    private static final int REST_PER_WORK = 9;
+    private static final long MAX_REST_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+    private final LatestReadings latest;
+    private final TimeSource time;
+    private final Runnable onPublished;
+    private @Nullable Round round;
+    private long restUntilNanos;
+
+    LatestDeriver(LatestReadings latest, TimeSource time, Runnable onPublished) {
+        this.latest = latest;
+        this.time = time;
+        this.onPublished = onPublished;
+        this.restUntilNanos = time.monotonicNanos();
+    }
+
+    @Override
+    public synchronized int step() {
+        long startNanos = time.monotonicNanos();
+        Round current = round;
+        if (current == null) {
+            if (startNanos - restUntilNanos < 0) {
+                return 0;
+            }
+            current = new Round(latest.cursor());
+        }
+        round = null;
+        boolean more = current.step();
+        current.workNanos += time.monotonicNanos() - startNanos;
+        if (more) {
+            round = current;
+        } else if (current.readings > 0) {
+            // A round that was cut short is falling behind, and resting would not make the next one cheaper.
+            long restNanos = current.workNanos * (current.isFull() ? 1 : REST_PER_WORK);
+            restUntilNanos = time.monotonicNanos() + Math.min(restNanos, MAX_REST_NANOS);
+        }
+        return current.readings > 0 ? 1 : 0;
+    }
+
+    /** Considers all readings that are stored now, on the caller's thread and without resting. */
+    synchronized void drain() {
+        round = null;
+        Round current;
+        do {
+            current = new Round(latest.cursor());
+            boolean more = true;
+            while (more) {
+                more = current.step();
+            }
+        } while (current.isFull());
+    }
+
+    /** One that fails or is lost is done again from the saved cursor, which changes nothing that it had published. */
+    private final class Round {
+        private final long startPosition;
+        private final Map<DeviceId, Contest> contests = new HashMap<>();
+        private @Nullable List<Contest> winners;
+        private long position;
+        private int readings;
+        private int published;
+        private long workNanos;
+
+        Round(long cursor) {
+            this.startPosition = cursor;
+            this.position = cursor;
+        }
+
+        /** Tells whether there is more to do. */
+        boolean step() {
+            if (winners != null) {
+                return publish(winners);
+            }
+            List<Contest> read = latest.readingsAfter(position, READ_STEP);
+            for (Contest reading : read) {
+                contests.merge(reading.device(), reading, Contest::followedBy);
+                position = reading.last().position();
+            }
+            readings += read.size();
+            if (read.size() < READ_STEP || isFull()) {
+                winners = contests.values().stream()
+                        .sorted(Comparator.comparingLong(
+                                contest -> contest.best().position()))
+                        .toList();
+            }
+            return readings > 0;
+        }
+
+        private boolean publish(List<Contest> all) {
+            int next = Math.min(published + PUBLISH_STEP, all.size());
+            latest.publish(all.subList(published, next), next == all.size() ? position : startPosition, time.wallMs());
+            published = next;
+            onPublished.run();
+            return published < all.size();
+        }
+
+        boolean isFull() {
+            return contests.size() >= ROUND_DEVICES || readings >= ROUND_READINGS;
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.weir.domain.housekeeping;
+
+import dev.weir.domain.feed.Feed;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** The rules for how long things are kept. Only the server's clock counts, never a device's or a publisher's. */
+public final class Retention {
+    public static final Duration DEFAULT = Duration.ofDays(28);
+
+    private static final Duration LEAST = Duration.ofSeconds(1);
+    private static final Duration MOST = Duration.ofDays(36_500);
+    private static final Duration LEAST_MEMORY = Duration.ofDays(28);
+
+    private Retention() {}
+
+    /** Returns the retention in whole milliseconds, or throws if it is out of range. */
+    public static Duration checked(Duration retention) {
+        if (retention.compareTo(LEAST) < 0 || retention.compareTo(MOST) > 0) {
+            throw new IllegalArgumentException(
+                    "the retention is " + retention + "; it must be from one second to " + MOST.toDays() + " days");
+        }
+        return Duration.ofMillis(retention.toMillis());
+    }
+
+    /**
+     * Returns the position of the last of the leading entries that have outlived the retention. It stops at the first
+     * that has not, though the clock may have jumped: what is gone must be a prefix for a cursor to be judged by it.
+     */
+    public static OptionalLong expiredTo(List<Stamp> oldest, Duration retention, long nowMs) {
+        return oldest.stream()
+                .takeWhile(stamp -> stamp.appendedAtMs() < nowMs - retention.toMillis())
+                .mapToLong(Stamp::position)
+                .max();
+    }
+
+    /** Returns how long a feed remembers that an event was appended, whatever has become of its entry. */
+    public static Duration memoryOf(Feed feed) {
+        Duration retention = feed.retention();
+        return retention != null && retention.compareTo(LEAST_MEMORY) > 0 ? retention : LEAST_MEMORY;
+    }
+}

@@ -1,0 +1,34 @@
+package dev.weir.domain.latest;
+
+import dev.weir.domain.failure.StorageException;
+import dev.weir.domain.feed.FeedName;
+import java.util.List;
+
+/**
+ * The port that keeps {@link FeedName#LATEST}, which holds one entry for each device. It shares its store with
+ * deduplication. An entry is a copy, and outlives its reading's retention.
+ *
+ * <p><b>Atomicity.</b> A publication is one transaction. Beginning an erasure replaces the device's entry, in that
+ * transaction, with a tombstone of {@linkplain Rank#ofErasure its rank}.
+ *
+ * <p><b>Durability.</b> The entries and the cursor survive a crash.
+ *
+ * <p><b>Threading.</b> Any thread, and several processes, may call at once. Calls block.
+ *
+ * <p><b>Failures.</b> After a {@link StorageException} a publication may or may not have happened. Repeating is safe.
+ */
+public interface LatestReadings {
+    /** Returns the position up to which all readings have been considered; 0 at first. */
+    long cursor();
+
+    /** Returns up to {@code limit} stored readings past the position, in order, each as a run of one. */
+    List<Contest> readingsAfter(long position, int limit);
+
+    /**
+     * Replaces the entry of each device whose contest {@linkplain Contest#against has a winner} that is still stored,
+     * and moves the cursor, unless it is further on.
+     *
+     * @param contests at most one for each device
+     */
+    void publish(List<Contest> contests, long cursor, long nowMs);
+}

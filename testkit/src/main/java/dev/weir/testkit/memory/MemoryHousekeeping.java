@@ -1,0 +1,87 @@
+package dev.weir.testkit.memory;
+
+import dev.weir.domain.feed.FeedName;
+import dev.weir.domain.housekeeping.Compaction;
+import dev.weir.domain.housekeeping.Housekeeping;
+import dev.weir.domain.housekeeping.Stamp;
+import dev.weir.domain.message.Fingerprint;
+import dev.weir.domain.reading.Reading;
+import java.util.List;
+import java.util.Map;
+
+final class MemoryHousekeeping implements Housekeeping {
+    private final MemoryReadings store;
+    private final MemoryFeeds feeds;
+
+    MemoryHousekeeping(MemoryReadings store, MemoryFeeds feeds) {
+        this.store = store;
+        this.feeds = feeds;
+    }
+
+    @Override
+    public List<Stamp> stamps(FeedName name, long afterPosition, int limit) {
+        synchronized (store) {
+            return feeds.entriesAfter(name, afterPosition)
+                    .limit(limit)
+                    .map(entry -> new Stamp(
+                            entry.position(),
+                            entry.appendedAtMs(),
+                            entry.content().subject()))
+                    .toList();
+        }
+    }
+
+    @Override
+    public void compact(FeedName name, Compaction compaction) {
+        synchronized (store) {
+            MemoryFeed feed = feeds.named(name);
+            feed.entries
+                    .headMap(compaction.compactedTo())
+                    .values()
+                    .removeIf(entry -> compaction.removes(entry.content().subject(), entry.position()));
+            feed.compactedTo = Math.max(feed.compactedTo, compaction.compactedTo());
+        }
+    }
+
+    @Override
+    public void expire(FeedName name, long position) {
+        synchronized (store) {
+            MemoryFeed feed = feeds.named(name);
+            feed.entries.headMap(position, true).clear();
+            feed.expiredTo = Math.max(feed.expiredTo, position);
+        }
+    }
+
+    @Override
+    public void deleteReadings(long position) {
+        synchronized (store) {
+            Map<Long, Reading> expired = store.byPosition.headMap(position, true);
+            expired.values()
+                    .forEach(
+                            reading -> store.identities.remove(reading.message().identity()));
+            expired.clear();
+            expire(FeedName.READINGS, position);
+        }
+    }
+
+    @Override
+    public int forgetEvents(FeedName name, long beforeMs, int limit) {
+        synchronized (store) {
+            Map<Fingerprint, Long> remembered = feeds.named(name).appendedAtMs;
+            List<Fingerprint> old = remembered.entrySet().stream()
+                    .filter(event -> event.getValue() < beforeMs)
+                    .map(Map.Entry::getKey)
+                    .limit(limit)
+                    .toList();
+            old.forEach(remembered::remove);
+            return old.size();
+        }
+    }
+
+    @Override
+    public int pendingErasures() {
+        synchronized (store) {
+            return store.erasures.size();
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package dev.weir.testkit.memory;
+
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.feed.Content;
+import dev.weir.domain.feed.Entry;
+import dev.weir.domain.feed.FeedName;
+import dev.weir.domain.latest.Contest;
+import dev.weir.domain.latest.LatestReadings;
+import dev.weir.domain.latest.Rank;
+import dev.weir.domain.reading.Reading;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+final class MemoryLatest implements LatestReadings {
+    private final MemoryReadings store;
+    private final MemoryFeed feed;
+    private final Map<DeviceId, Held> held = new HashMap<>();
+    private long cursor;
+
+    MemoryLatest(MemoryReadings store, MemoryFeeds feeds) {
+        this.store = store;
+        this.feed = feeds.named(FeedName.LATEST);
+    }
+
+    @Override
+    public long cursor() {
+        synchronized (store) {
+            return cursor;
+        }
+    }
+
+    @Override
+    public List<Contest> readingsAfter(long position, int limit) {
+        synchronized (store) {
+            return MemoryFeeds.after(store.byPosition, position)
+                    .limit(limit)
+                    .map(reading -> Contest.of(
+                            reading.message().device(),
+                            Rank.of(reading.position(), reading.message().deviceTimeMs(), reading.receivedAtMs())))
+                    .toList();
+        }
+    }
+
+    @Override
+    public void publish(List<Contest> contests, long newCursor, long nowMs) {
+        synchronized (store) {
+            for (Contest contest : contests) {
+                Held before = held.get(contest.device());
+                contest.against(before == null ? null : before.rank).ifPresent(winner -> copy(winner, nowMs));
+            }
+            cursor = Math.max(cursor, newCursor);
+        }
+    }
+
+    private void copy(Rank winner, long nowMs) {
+        Reading reading = store.byPosition.get(winner.position());
+        if (reading != null) {
+            replace(reading.message().device(), winner, Entry.of(reading).content(), nowMs);
+        }
+    }
+
+    void erase(DeviceId device, long nowMs) {
+        var tombstone = new Content.Erased(Content.OfReading.TYPE, device);
+        replace(device, Rank.ofErasure(store.lastPosition), tombstone, nowMs);
+    }
+
+    private void replace(DeviceId device, Rank rank, Content content, long nowMs) {
+        Held before = held.put(device, new Held(rank, feed.add(content, nowMs)));
+        if (before != null) {
+            feed.entries.remove(before.position);
+        }
+    }
+
+    private record Held(Rank rank, long position) {}
+}
