@@ -6,7 +6,6 @@ import dev.weir.application.Weir;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.feed.Cursor;
 import dev.weir.domain.feed.Entry;
-import dev.weir.domain.feed.Feed;
 import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.feed.Filter;
 import dev.weir.domain.feed.Page;
