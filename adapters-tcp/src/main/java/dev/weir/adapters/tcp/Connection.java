@@ -166,7 +166,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
             } else {
                 regulateReading(frameWaits, now);
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
+            // Even an Error from a user's codec stops here, or it would end the sweep that times all connections.
             channel.pipeline().fireExceptionCaught(e);
         }
     }
