@@ -35,5 +35,10 @@
       <artifactId>weir-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-device-client</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -8,6 +8,8 @@ import dev.weir.adapters.tcp.nativeprotocol.NativeCodec;
 import dev.weir.adapters.tcp.teltonika.TeltonikaCodec;
 import dev.weir.application.Weir;
 import dev.weir.application.WeirBuilder;
+import dev.weir.domain.device.Device;
+import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.device.UnknownDevicePolicy;
 import dev.weir.domain.message.Message;
 import dev.weir.domain.reading.Reading;
@@ -15,6 +17,7 @@ import dev.weir.domain.reception.Receipt;
 import dev.weir.domain.reception.Reception;
 import dev.weir.domain.reception.Sender;
 import dev.weir.testkit.ManualClock;
+import dev.weir.testkit.Ports;
 import dev.weir.testkit.fault.FaultyStorage;
 import dev.weir.testkit.memory.MemoryStorage;
 import java.io.IOException;
@@ -26,6 +29,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -41,6 +45,7 @@ public final class Rig implements AfterEachCallback {
     public Weir weir;
     public TcpServer server;
 
+    private InetSocketAddress nativeAddress = ANY_PORT;
     private final AtomicInteger framesPut = new AtomicInteger();
     private final List<Peer> peers = new ArrayList<>();
 
@@ -59,11 +64,29 @@ public final class Rig implements AfterEachCallback {
         weir.start();
         TcpServerBuilder builder = TcpServer.builder(counting(weir.reception()))
                 .time(clock)
-                .listen(new NativeCodec(), ANY_PORT)
+                .threads(1)
+                .listen(new NativeCodec(), nativeAddress)
                 .listen(new TeltonikaCodec(), ANY_PORT);
         settings.accept(builder);
         server = builder.start();
         return this;
+    }
+
+    /** Fixes the native port, so that each start listens on the same one, and returns it. */
+    public int fixPort() {
+        nativeAddress = new InetSocketAddress("127.0.0.1", Ports.free());
+        return nativeAddress.getPort();
+    }
+
+    public void register(String id, UnaryOperator<Device> change) {
+        memory.registry().save(DeviceId.of(id), change, 0);
+    }
+
+    /** Returns once the server's one I/O thread has read what it means to read of all that was sent before. */
+    public void catchUp() throws IOException {
+        try (Peer witness = device("witness")) {
+            assertThat(witness.send(Frames.PING).answer()).isEqualTo("PONG");
+        }
     }
 
     public Peer connect(String protocol) throws IOException {
