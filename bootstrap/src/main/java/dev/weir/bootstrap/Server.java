@@ -37,7 +37,7 @@ final class Server implements AutoCloseable {
         WebServer.Builder webSettings = network.web(feeds.handler(network.api(weir, adminToken)));
         Optional<TcpServerBuilder> tcpSettings = network.tcp(weir);
 
-        store.storage().migrate();
+        store.migrate();
         weir.start();
         Optional<TcpServer> tcp = tcpSettings.map(TcpServerBuilder::start);
         tcp.ifPresent(started -> stops.push(started::close));

@@ -37,7 +37,7 @@ final class SettleCommand implements Action {
                         .roles(Set.of(Role.SETTLE))
                         .unknownDevices(policy.unknownDevices)
                         .build()) {
-            store.storage().migrate();
+            store.migrate();
             Tally tally = weir.settle();
             out.println("settled " + tally.total() + ": stored " + tally.stored() + ", duplicates " + tally.duplicates()
                     + ", quarantined " + tally.quarantined() + ", erased " + tally.erased());

@@ -2,15 +2,22 @@ package dev.weir.bootstrap;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.weir.adapters.jdbc.JdbcStorage;
+import dev.weir.domain.failure.StorageException;
+import dev.weir.domain.storage.Storage;
+import dev.weir.domain.storage.StoragePlugin;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.Configuration;
 
 /** The storage adapter with its connection pools. Staging has a pool of its own, so that no reader delays an ack. */
-final class Store implements AutoCloseable {
+public final class Store implements AutoCloseable {
     private static final int STORE_CONNECTIONS = 12;
     private static final int STAGING_CONNECTIONS = 4;
     private static final long CONNECTION_WAIT_MS = 5_000;
@@ -27,19 +34,27 @@ final class Store implements AutoCloseable {
 
     private final HikariDataSource readings;
     private final HikariDataSource staging;
-    private final JdbcStorage storage;
+    private final JdbcStorage stock;
+    private final Deque<Storage> layers = new ArrayDeque<>();
     private final String description;
     private final LongSupplier freeBytes;
 
     private Store(HikariDataSource readings, HikariDataSource staging, String description, LongSupplier freeBytes) {
         this.readings = readings;
         this.staging = staging;
-        this.storage = JdbcStorage.builder(readings).stagingIn(staging).build();
+        this.stock = JdbcStorage.builder(readings).stagingIn(staging).build();
         this.description = description;
         this.freeBytes = freeBytes;
+        layers.push(stock);
+        ServiceLoader.load(StoragePlugin.class).forEach(plugin -> layers.push(plugin.plugInto(storage())));
     }
 
-    static Store embedded(DataFolder folder) throws IOException {
+    /** Returns the store in MariaDB if there is a URL, else in the folder. It connects when it is first used. */
+    public static Store at(Path data, @Nullable String url) throws IOException {
+        return url == null ? embedded(new DataFolder(data).create()) : mariaDb(url.strip());
+    }
+
+    private static Store embedded(DataFolder folder) throws IOException {
         SqliteLibrary.load();
         HikariDataSource readings = pool("store", sqliteUrl(folder.storeFile()), SQLITE, STORE_CONNECTIONS);
         readings.setConnectionInitSql(SQLITE_CHECKPOINTS);
@@ -50,7 +65,7 @@ final class Store implements AutoCloseable {
                 folder.path().toFile()::getUsableSpace);
     }
 
-    static Store mariaDb(String url) {
+    private static Store mariaDb(String url) {
         return new Store(
                 pool("store", url, MARIADB, STORE_CONNECTIONS),
                 pool("staging", url, MARIADB, STAGING_CONNECTIONS),
@@ -58,9 +73,12 @@ final class Store implements AutoCloseable {
                 () -> Long.MAX_VALUE);
     }
 
-    /** Returns a storage that connects when it is first used. */
-    JdbcStorage storage() {
-        return storage;
+    public Storage storage() {
+        return layers.element();
+    }
+
+    public void migrate() {
+        stock.migrate();
     }
 
     /** Holds no password. */
@@ -74,8 +92,16 @@ final class Store implements AutoCloseable {
 
     @Override
     public void close() {
-        readings.close();
-        staging.close();
+        try (readings;
+                staging) {
+            for (Storage layer : layers.stream().distinct().toList()) {
+                if (layer instanceof AutoCloseable owned) {
+                    owned.close();
+                }
+            }
+        } catch (Exception e) {
+            throw new StorageException("a plug-in failed to close: " + e.getMessage(), e);
+        }
     }
 
     private static String sqliteUrl(Path file) {

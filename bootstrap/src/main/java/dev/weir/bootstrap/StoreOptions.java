@@ -26,7 +26,7 @@ final class StoreOptions {
     }
 
     Store store() throws IOException {
-        return db == null ? Store.embedded(folder().create()) : Store.mariaDb(db.strip());
+        return Store.at(data, db);
     }
 
     /** A mistyped folder in a cron job would otherwise report for ever that there is nothing to do. */

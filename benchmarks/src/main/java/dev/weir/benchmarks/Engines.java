@@ -1,0 +1,10 @@
+package dev.weir.benchmarks;
+
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** The stores that a benchmark runs on. */
+final class Engines {
+    @Option(names = "--store", split = ",", description = "Default: sqlite,mariadb.")
+    List<Site.Engine> chosen = List.of(Site.Engine.values());
+}

@@ -1,0 +1,94 @@
+package dev.weir.benchmarks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.weir.bootstrap.Main;
+import dev.weir.client.simulator.AuditReport;
+import dev.weir.client.simulator.FeedAudit;
+import dev.weir.client.simulator.Fleet;
+import dev.weir.client.simulator.FleetBuilder;
+import dev.weir.testkit.JavaProcess;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The stock server in a process of its own, with a heap of 256 MB. WEIR_BENCHMARK_JAVA_OPTS can add a profiler. */
+final class Node implements AutoCloseable {
+    private static final String TOKEN = "benchmark";
+    private static final Duration PATIENCE = Duration.ofMinutes(10);
+
+    private final HttpClient client =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final JavaProcess process;
+    private final URI url;
+
+    Node(Site site, List<String> jvmOptions, String... flags) {
+        String profiling = System.getenv().getOrDefault("WEIR_BENCHMARK_JAVA_OPTS", "");
+        ProcessBuilder command = JavaProcess.command(
+                Main.class,
+                Stream.of(List.of("-Xmx256m", "-XX:+ExitOnOutOfMemoryError"), jvmOptions, List.of(profiling.split(" ")))
+                        .flatMap(List::stream)
+                        .filter(option -> !option.isEmpty())
+                        .toArray(String[]::new));
+        command.command().addAll(List.of("serve", "--admin-token", TOKEN, "--unknown-devices", "register"));
+        command.command().addAll(List.of("--http-port", "0", "--tcp-port", "0", "--teltonika-port", "off"));
+        command.command().addAll(site.flags());
+        command.command().addAll(List.of(flags));
+        process = JavaProcess.start(command);
+        process.await("^Weir is ready");
+        url = URI.create(process.await("^http +(\\S+)"));
+    }
+
+    FleetBuilder fleet() {
+        return Fleet.builder(new InetSocketAddress(
+                InetAddress.getLoopbackAddress(), Integer.parseInt(process.await("^native .*:(\\d+)"))));
+    }
+
+    URI url() {
+        return url;
+    }
+
+    String token() {
+        return TOKEN;
+    }
+
+    HttpResponse<byte[]> get(String path) throws IOException, InterruptedException {
+        HttpResponse<byte[]> answer = client.send(
+                HttpRequest.newBuilder(url.resolve(path))
+                        .header("Authorization", "Bearer " + TOKEN)
+                        .timeout(PATIENCE)
+                        .build(),
+                HttpResponse.BodyHandlers.ofByteArray());
+        Report.require(answer.statusCode() == 200, path + " answered " + answer.statusCode());
+        return answer;
+    }
+
+    JsonNode status() throws IOException, InterruptedException {
+        return new ObjectMapper().readTree(get("/status").body());
+    }
+
+    /** Lets the fleet deliver what it holds, and requires that the feed has each of its readings once. */
+    AuditReport audit(Fleet fleet) throws IOException, InterruptedException {
+        fleet.stopProducing();
+        Report.require(fleet.awaitDrained(PATIENCE), "the fleet did not drain: " + fleet.counts());
+        AuditReport report = FeedAudit.from(url, TOKEN, "").check(fleet, PATIENCE);
+        Report.require(report.isClean(), report);
+        return report;
+    }
+
+    @Override
+    public void close() throws IOException {
+        process.output()
+                .lines()
+                .filter(line -> line.matches(".*(WARN|ERROR|Error).*"))
+                .forEach(System.err::println);
+        process.close();
+    }
+}
