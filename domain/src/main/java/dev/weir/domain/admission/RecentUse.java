@@ -14,10 +14,13 @@ final class RecentUse {
 
     private static final int SLOT_BITS = 17;
     private static final long DECAY_STEP_MS = 250;
+    private static final float LEAST_SCALE = 1e-9f;
 
     private final float[] slots = new float[1 << SLOT_BITS];
     private final long salt;
     private long decayedAtMs;
+    // What a slot's unit is worth. Time shrinks this, so the slots need rewriting only every two minutes.
+    private float scale = 1;
 
     RecentUse(long salt, long nowMs) {
         this.salt = salt;
@@ -26,7 +29,7 @@ final class RecentUse {
 
     double of(DeviceId device) {
         long hash = hash(device);
-        return Math.min(slots[first(hash)], slots[second(hash)]);
+        return Math.min(slots[first(hash)], slots[second(hash)]) * scale;
     }
 
     void add(DeviceId device, double amount) {
@@ -34,7 +37,7 @@ final class RecentUse {
         int first = first(hash);
         int second = second(hash);
         // Raising a slot no further than needed keeps what its other users inherit small.
-        float use = (float) (Math.min(slots[first], slots[second]) + amount);
+        float use = (float) (Math.min(slots[first], slots[second]) + amount / scale);
         slots[first] = Math.max(slots[first], use);
         slots[second] = Math.max(slots[second], use);
     }
@@ -46,12 +49,20 @@ final class RecentUse {
         }
         float factor = (float) Math.pow(0.5, (double) (nowMs - decayedAtMs) / HALF_LIFE_MS);
         decayedAtMs = nowMs;
+        scale *= factor;
+        if (scale < LEAST_SCALE) {
+            rescale();
+        }
+        return factor;
+    }
+
+    private void rescale() {
         for (int i = 0; i < slots.length; i++) {
-            float use = slots[i] * factor;
+            float use = slots[i] * scale;
             // Arithmetic on vanishingly small floats is very slow.
             slots[i] = use < 0.001f ? 0 : use;
         }
-        return factor;
+        scale = 1;
     }
 
     // Salted, and not String.hashCode, so that no one can choose an id that shares another's slots.
