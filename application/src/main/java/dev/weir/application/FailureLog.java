@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 final class FailureLog {
 
     private static final Logger LOG = System.getLogger(Weir.class.getName());
-    // A full disk fails each write and passes each probe, which would otherwise log as an outage each time.
+    // A nearly full disk fails real writes and passes each probe, which would otherwise log as an outage each time.
     private static final long QUIET_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private final TimeSource time;

@@ -91,8 +91,7 @@ final class StagingWriter implements Task {
         List<Waiting> group = nextGroup();
         if (group.isEmpty()) {
             if (lastCommitFailed) {
-                // A node that is reported unhealthy gets no traffic, so it has to find out by itself that all is well.
-                staging.backlog();
+                probe();
                 lastCommitFailed = false;
             }
             return 0;
@@ -111,6 +110,16 @@ final class StagingWriter implements Task {
         group.forEach(waiting -> answer(waiting, waiting.accepted));
         staged.raise();
         return messages;
+    }
+
+    /**
+     * A node that is reported unhealthy gets no traffic, so it has to find out by itself that all is well. That takes a
+     * write, since a full disk can still be read. An empty batch that a crash leaves behind settles like any other.
+     */
+    private void probe() {
+        var empty = new StagedBatch(nextId(), 0, time.wallMs(), new byte[0]);
+        staging.append(List.of(empty));
+        staging.release(List.of(empty.id()));
     }
 
     @Override

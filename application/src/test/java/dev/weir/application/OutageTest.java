@@ -101,7 +101,7 @@ class OutageTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"staging", "registry", FaultyStorage.ANY})
+    @ValueSource(strings = {"staging", "staging.append", "registry", FaultyStorage.ANY})
     void anUnhealthyNodeThatGetsNoTrafficFindsOutByItselfThatStorageIsBack(String port) {
         node.storage.always(port, Fault.FAIL);
         node.send(message(1));
@@ -115,10 +115,9 @@ class OutageTest {
     }
 
     @Test
-    void aFullDiskThatFailsWritesAndPassesProbesDoesNotFloodTheLog() {
-        node.storage.always("staging.append", Fault.FAIL);
-
+    void aNearlyFullDiskThatFailsWritesAndPassesProbesDoesNotFloodTheLog() {
         for (int second = 0; second < 50; second++) {
+            node.storage.once("staging.append", Fault.FAIL);
             assertBusy(node.send(message(1)), STORAGE_UNAVAILABLE);
             node.workAfter(Duration.ofSeconds(1));
         }
