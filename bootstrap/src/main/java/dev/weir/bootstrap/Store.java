@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
+import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -67,9 +68,9 @@ public final class Store implements AutoCloseable {
 
     private static Store mariaDb(String url) {
         return new Store(
-                pool("store", url, MARIADB, STORE_CONNECTIONS),
-                pool("staging", url, MARIADB, STAGING_CONNECTIONS),
-                "MariaDB, database " + databaseIn(url),
+                mariaDbPool("store", url, STORE_CONNECTIONS),
+                mariaDbPool("staging", url, STAGING_CONNECTIONS),
+                "MariaDB, database " + parse(url).database(),
                 () -> Long.MAX_VALUE);
     }
 
@@ -109,11 +110,13 @@ public final class Store implements AutoCloseable {
         return "jdbc:sqlite:" + file.toUri();
     }
 
-    private static String databaseIn(String url) {
+    private static Configuration parse(String url) {
         String shape = "--db must look like jdbc:mariadb://HOST:PORT/DATABASE?user=NAME&password=SECRET";
         Configuration parsed;
         try {
-            parsed = Configuration.parse(url);
+            var defaults = new Properties();
+            defaults.putAll(MARIADB);
+            parsed = Configuration.parse(url, defaults);
         } catch (SQLException | RuntimeException e) {
             // The driver's own words may quote the password.
             throw new IllegalArgumentException(shape, e);
@@ -121,7 +124,15 @@ public final class Store implements AutoCloseable {
         if (parsed == null || parsed.database() == null) {
             throw new IllegalArgumentException(shape);
         }
-        return parsed.database();
+        return parsed;
+    }
+
+    private static HikariDataSource mariaDbPool(String name, String url, int connections) {
+        HikariDataSource pool = pool(name, url, MARIADB, connections);
+        // The server may never learn that a silent connection was given up, and would keep its locks for hours.
+        long seconds = (parse(url).socketTimeout() + 999L) / 1000;
+        pool.setConnectionInitSql("SET SESSION idle_transaction_timeout = " + seconds);
+        return pool;
     }
 
     private static HikariDataSource pool(String name, String url, Map<String, String> properties, int connections) {
