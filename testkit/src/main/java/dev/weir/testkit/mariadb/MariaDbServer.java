@@ -136,6 +136,8 @@ public final class MariaDbServer implements AutoCloseable {
                 program(program).toString(),
                 "--no-defaults",
                 "--datadir=" + folder.resolve("data"),
+                // A server that starts deletes the temporary tables that it finds, those of other servers too.
+                "--tmpdir=" + folder,
                 "--user=" + System.getProperty("user.name")));
         command.addAll(List.of(arguments));
         command.addAll(options);
