@@ -12,6 +12,11 @@
   <artifactId>weir-bootstrap</artifactId>
   <description>Configuration, wiring and the weir command.</description>
 
+  <properties>
+    <!-- These take minutes. .ci/faults runs them. -->
+    <excludedGroups>faults</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
