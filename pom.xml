@@ -24,6 +24,7 @@
     <module>adapters-tcp</module>
     <module>adapters-http</module>
     <module>adapters-feed</module>
+    <module>adapters-zmq</module>
     <module>clients/device</module>
     <module>clients/simulator</module>
     <module>bootstrap</module>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-adapters-feed</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-adapters-zmq</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -194,6 +200,11 @@
         <groupId>com.code-intelligence</groupId>
         <artifactId>jazzer-api</artifactId>
         <version>${jazzer.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.zeromq</groupId>
+        <artifactId>jeromq</artifactId>
+        <version>0.6.0</version>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>

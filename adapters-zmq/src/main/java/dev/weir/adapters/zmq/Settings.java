@@ -1,0 +1,15 @@
+package dev.weir.adapters.zmq;
+
+import dev.weir.domain.bus.broker.BrokerRules;
+import dev.weir.domain.bus.flow.Rate;
+import dev.weir.domain.time.TimeSource;
+
+/** What {@link ZmqBusBuilder} has checked. */
+record Settings(
+        long memoryBytes,
+        int maxMessageBytes,
+        long subscriberQueueBytes,
+        int maxConnections,
+        Rate senderRate,
+        BrokerRules rules,
+        TimeSource time) {}
