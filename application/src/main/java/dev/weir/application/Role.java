@@ -7,5 +7,7 @@ public enum Role {
     /** Turn staged messages into readings, and keep house. */
     SETTLE,
     /** Serve readers of feeds. */
-    FEEDS
+    FEEDS,
+    /** Run a bus beside the core. The host starts it, and may {@linkplain Weir#joins join} the two. */
+    BUS
 }

@@ -42,6 +42,7 @@ public final class Weir implements AutoCloseable {
     private final Eraser eraser;
     private final LatestDeriver latest;
     private final Housekeeper housekeeper;
+    private final BusJoins joins;
 
     Weir(Storage storage, Settings settings) {
         this.storage = storage;
@@ -53,6 +54,7 @@ public final class Weir implements AutoCloseable {
         var staged = new Signal();
         var erasureBegun = new Signal();
         var stored = new Signal();
+        var toRelay = new Signal();
         var feedChanged = new Signal();
         long writerId = settings.random().nextLong();
         var throttle = new Throttle(settings.time(), settings.random());
@@ -65,6 +67,7 @@ public final class Weir implements AutoCloseable {
         Runnable onStored = () -> {
             tails.changed(FeedName.READINGS);
             stored.raise();
+            toRelay.raise();
         };
 
         eraser = new Eraser(storage, timestamps, () -> tails.forget(FeedName::isBuiltIn));
@@ -78,6 +81,7 @@ public final class Weir implements AutoCloseable {
         quarantine = new QuarantineDesk(storage.quarantine(), timestamps, onStored);
 
         workers = new Workers(settings);
+        joins = new BusJoins(settings, workers, feeds, receiver, toRelay);
         monitor = workers.add("monitor", gauges, new Signal());
         if (has(Role.RECEIVE)) {
             workers.add("lookup", loader, asked);
@@ -163,6 +167,10 @@ public final class Weir implements AutoCloseable {
         return tokens;
     }
 
+    public BusJoins joins() {
+        return joins;
+    }
+
     public boolean has(Role role) {
         return settings.roles().contains(role);
     }
@@ -188,6 +196,7 @@ public final class Weir implements AutoCloseable {
     @Override
     public void close() {
         receiver.stop();
+        joins.close();
         workers.close();
     }
 }

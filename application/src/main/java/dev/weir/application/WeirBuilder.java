@@ -23,7 +23,7 @@ public final class WeirBuilder {
     private static final int MIB = 1024 * 1024;
 
     private final Storage storage;
-    private Set<Role> roles = EnumSet.allOf(Role.class);
+    private Set<Role> roles = EnumSet.of(Role.RECEIVE, Role.SETTLE, Role.FEEDS);
     private UnknownDevicePolicy unknownDevices = UnknownDevicePolicy.QUARANTINE;
     private int maxPayloadBytes = 256 * 1024;
     private long maxQuarantined = 1_000_000;
@@ -44,7 +44,7 @@ public final class WeirBuilder {
         this.storage = requireNonNull(storage, "storage");
     }
 
-    /** What this node does. Default: everything. */
+    /** What this node does. Default: receive, settle and feeds. */
     public WeirBuilder roles(Set<Role> newRoles) {
         roles = Set.copyOf(newRoles);
         return this;

@@ -36,6 +36,10 @@ final class Workers {
         workers.forEach(worker -> worker.start(settings.threads()));
     }
 
+    void requireNew() {
+        require(State.NEW);
+    }
+
     int step() {
         require(State.NEW);
         return workers.stream().mapToInt(Worker::step).sum();
