@@ -16,7 +16,7 @@ final class CoreOptions {
             names = "--roles",
             split = ",",
             paramLabel = "ROLE",
-            description = "What this node does. Default: receive,settle,feeds.")
+            description = "What this node does; bus is the other role. Default: receive,settle,feeds.")
     @Nullable
     List<Role> roles;
 

@@ -22,7 +22,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
         description = "Takes readings from fleets of devices, stores each exactly once, and hands them on.",
         footer =
                 "%nEach flag is also a WEIR_... variable and a line in the --config file, in that order of precedence.",
-        subcommands = {DemoCommand.class, ServeCommand.class, SettleCommand.class, SimulateCommand.class})
+        subcommands = {
+            DemoCommand.class,
+            ServeCommand.class,
+            BusCommand.class,
+            SettleCommand.class,
+            SimulateCommand.class
+        })
 public final class Main {
     @Option(
             names = {"-h", "--help"},

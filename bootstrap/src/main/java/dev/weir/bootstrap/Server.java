@@ -4,6 +4,7 @@ import dev.weir.adapters.feed.FeedRoutes;
 import dev.weir.adapters.http.WebServer;
 import dev.weir.adapters.tcp.TcpServer;
 import dev.weir.adapters.tcp.TcpServerBuilder;
+import dev.weir.adapters.zmq.ZmqBus;
 import dev.weir.application.Weir;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -21,6 +22,7 @@ final class Server implements AutoCloseable {
     private final Weir weir;
     private final String adminToken;
     private final List<TcpServer.Listener> devicePorts;
+    private final Optional<ZmqBus> bus;
     private final URI url;
 
     private Server(ServerOptions options, Deque<Runnable> stops) throws IOException {
@@ -29,6 +31,8 @@ final class Server implements AutoCloseable {
         DataFolder folder = options.store.folder();
         store = options.store.store();
         stops.push(store::close);
+        bus = options.bus.start(options.core.roles, network.bind);
+        bus.ifPresent(started -> stops.push(started::close));
         weir = options.core.weir(store);
         stops.push(weir::close);
         adminToken = options.adminToken == null ? folder.adminTokenMadeIfAbsent() : options.adminToken.strip();
@@ -38,6 +42,7 @@ final class Server implements AutoCloseable {
         Optional<TcpServerBuilder> tcpSettings = network.tcp(weir);
 
         store.migrate();
+        bus.ifPresent(started -> options.bus.join(weir, started));
         weir.start();
         Optional<TcpServer> tcp = tcpSettings.map(TcpServerBuilder::start);
         tcp.ifPresent(started -> stops.push(started::close));
@@ -79,12 +84,17 @@ final class Server implements AutoCloseable {
         return devicePorts;
     }
 
+    Optional<ZmqBus> bus() {
+        return bus;
+    }
+
     void describe(PrintWriter out) {
         fact(out, "store", store.description());
         fact(out, "http", url);
         for (TcpServer.Listener port : devicePorts) {
             fact(out, port.protocol(), BindOption.url(port.tls() ? "tls" : "tcp", port.address()));
         }
+        bus.ifPresent(started -> BusOptions.describe(started, out));
     }
 
     static void fact(PrintWriter out, String name, Object value) {

@@ -15,6 +15,9 @@ final class ServerOptions {
     @Mixin
     NetworkOptions network = new NetworkOptions();
 
+    @Mixin
+    BusRoleOptions bus = new BusRoleOptions();
+
     @Option(
             names = "--admin-token",
             paramLabel = "TOKEN",

@@ -1,0 +1,34 @@
+package dev.weir.bootstrap;
+
+import dev.weir.adapters.zmq.ZmqBus;
+import java.io.IOException;
+import java.io.PrintWriter;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "bus",
+        description = "Run the ZeroMQ bus alone, with no database, until SIGTERM or Ctrl-C.",
+        sortOptions = false)
+final class BusCommand implements Action {
+    @Mixin
+    ConfigOption config = new ConfigOption();
+
+    @Mixin
+    BindOption bind = new BindOption();
+
+    @Mixin
+    BusOptions options = new BusOptions();
+
+    @Override
+    public boolean run(PrintWriter out) throws IOException, InterruptedException {
+        try (ZmqBus bus = options.start(bind)) {
+            StopSignal stop = StopSignal.listen();
+            BusOptions.describe(bus, out);
+            out.println("Weir is ready.");
+            stop.await();
+        }
+        out.println("Weir has stopped.");
+        return true;
+    }
+}
