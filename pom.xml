@@ -26,6 +26,7 @@
     <module>adapters-feed</module>
     <module>adapters-zmq</module>
     <module>clients/device</module>
+    <module>clients/feed</module>
     <module>clients/simulator</module>
     <module>bootstrap</module>
     <module>benchmarks</module>
@@ -88,6 +89,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-device-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-feed-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,23 @@
+package dev.weir.client.feed;
+
+import java.io.IOException;
+import java.time.Duration;
+
+/** A failure that may pass. */
+final class Unavailable extends IOException {
+    private final Duration retryAfter;
+
+    Unavailable(String message, Duration retryAfter) {
+        super(message);
+        this.retryAfter = retryAfter;
+    }
+
+    Unavailable(String message, Throwable cause) {
+        super(message, cause);
+        this.retryAfter = Duration.ZERO;
+    }
+
+    Duration retryAfter() {
+        return retryAfter;
+    }
+}
