@@ -27,7 +27,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ServeCommand.class,
             BusCommand.class,
             SettleCommand.class,
-            SimulateCommand.class
+            SimulateCommand.class,
+            TailCommand.class
         })
 public final class Main {
     @Option(
