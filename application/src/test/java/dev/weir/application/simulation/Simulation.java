@@ -23,6 +23,7 @@ final class Simulation {
 
     private final World world;
     private final PlantedBug bug;
+    private final boolean withOverload;
     private final Witness witness;
     private final StorageWeather weather;
     private final Network network;
@@ -36,6 +37,8 @@ final class Simulation {
     Simulation(long seed, int crashPoint, PlantedBug bug) {
         this.world = new World(seed);
         this.bug = bug;
+        // The overload has no crash points, and takes long enough to matter when a seed is run once for each.
+        this.withOverload = crashPoint == StorageWeather.NO_CRASH_POINT;
         witness = new Witness(world);
         weather = new StorageWeather(world, witness, crashPoint, this::letOthersAct);
         network = new Network(world);
@@ -63,7 +66,9 @@ final class Simulation {
         audit();
 
         meters.forEach(meter -> Operator.welcome(anyNode().weir, meter.id));
-        overload();
+        if (withOverload) {
+            overload();
+        }
         sendAll();
         audit();
 

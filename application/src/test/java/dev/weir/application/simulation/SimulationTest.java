@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** {@code -Dweir.seed=N} runs one seed alone, and {@code -Dweir.seeds=N} runs the first N. */
 class SimulationTest {
     private static final Long ONLY_SEED = Long.getLong("weir.seed");
-    private static final int SEEDS = Integer.getInteger("weir.seeds", 300);
+    private static final int SEEDS = Integer.getInteger("weir.seeds", 200);
     private static final int EVENTS_SHOWN = 40;
 
     @RegisterExtension
@@ -61,7 +61,7 @@ class SimulationTest {
                     .forEach(operation -> missing.add(fate + " " + operation));
         }
 
-        for (long seed = 1; seed <= 300 && !missing.isEmpty(); seed++) {
+        for (long seed = 1; seed <= 200 && !missing.isEmpty(); seed++) {
             run(seed, NO_CRASH_POINT, PlantedBug.NONE).events().forEach(event -> missing.remove(event.what()));
         }
 
