@@ -10,7 +10,11 @@
   </parent>
 
   <artifactId>weir-adapters-feed</artifactId>
-  <description>Feeds and device history over HTTP.</description>
+  <description>Feeds, consumer tokens and device history over HTTP.</description>
+
+  <properties>
+    <cloudevents.version>4.0.1</cloudevents.version>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -28,6 +32,18 @@
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.cloudevents</groupId>
+      <artifactId>cloudevents-http-basic</artifactId>
+      <version>${cloudevents.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.cloudevents</groupId>
+      <artifactId>cloudevents-json-jackson</artifactId>
+      <version>${cloudevents.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

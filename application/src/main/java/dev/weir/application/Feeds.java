@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Feeds {
     public static final int MAX_FEEDS = 1000;
-    public static final int MAX_BATCH_EVENTS = 1000;
+    public static final int MAX_BATCH_EVENTS = 10_000;
 
     private static final int MAX_BATCH_BYTES = 8 * 1024 * 1024;
 

@@ -1,11 +1,16 @@
 package dev.weir.adapters.feed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.SerializedString;
+import dev.weir.application.SharedPage;
+import dev.weir.domain.device.Device;
 import dev.weir.domain.feed.Content;
 import dev.weir.domain.feed.Cursor;
 import dev.weir.domain.feed.Entry;
+import dev.weir.domain.feed.Event;
 import dev.weir.domain.feed.Feed;
 import dev.weir.domain.message.Attributes;
 import dev.weir.domain.message.Message;
@@ -13,6 +18,8 @@ import dev.weir.domain.message.Payload;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 /** Entries as CloudEvents in JSON. */
 final class EntryJson {
     static final String BATCH_TYPE = "application/cloudevents-batch+json";
+    static final SharedPage.Encoding ENCODING = EntryJson::each;
 
-    private static final int ENVELOPE_BYTES = 384;
     private static final SerializableString SPEC_VERSION = new SerializedString("specversion");
     private static final SerializableString ID = new SerializedString("id");
     private static final SerializableString SOURCE = new SerializedString("source");
@@ -44,24 +51,37 @@ final class EntryJson {
         this.source = "/feeds/" + feed.name();
     }
 
-    /** Returns a JSON array. */
-    static byte[] batch(Feed feed, List<Entry> entries) {
-        int size = 2;
-        for (Entry entry : entries) {
-            size += ENVELOPE_BYTES + entry.content().size();
-        }
-        var bytes = new ByteArrayOutputStream(size);
-        try (JsonGenerator out = Json.PAYLOADS.createGenerator(bytes)) {
+    private static List<byte[]> each(Feed feed, List<Entry> entries) {
+        var encoded = new ArrayList<byte[]>(entries.size());
+        var bytes = new ByteArrayOutputStream();
+        try (JsonGenerator out = Json.PAYLOADS.createGenerator(bytes).setRootValueSeparator(null)) {
             var json = new EntryJson(out, feed);
-            out.writeStartArray();
             for (Entry entry : entries) {
                 json.write(entry);
+                out.flush();
+                encoded.add(bytes.toByteArray());
+                bytes.reset();
             }
-            out.writeEndArray();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return bytes.toByteArray();
+        return encoded;
+    }
+
+    static int size(List<byte[]> encoded) {
+        return encoded.stream().mapToInt(entry -> entry.length).sum();
+    }
+
+    static byte[] array(List<byte[]> encoded) {
+        var array = ByteBuffer.allocate(size(encoded) + Math.max(1, encoded.size()) + 1);
+        array.put((byte) '[');
+        for (byte[] entry : encoded) {
+            if (array.position() > 1) {
+                array.put((byte) ',');
+            }
+            array.put(entry);
+        }
+        return array.put((byte) ']').array();
     }
 
     private void write(Entry entry) throws IOException {
@@ -72,8 +92,15 @@ final class EntryJson {
         field(TYPE, entry.content().type());
         field(SUBJECT, entry.content().subject());
         field(TIME, Times.text(entry.appendedAtMs()));
+        if (entry.content().isTombstone()) {
+            out.writeStringField("method", "DELETE");
+        }
         if (entry.content() instanceof Content.OfReading reading) {
             reading(reading);
+        } else if (entry.content() instanceof Event event) {
+            event(event);
+        } else if (entry.content() instanceof Content.OfDevice registered) {
+            device(registered.device());
         }
         out.writeEndObject();
     }
@@ -93,6 +120,36 @@ final class EntryJson {
         field(MESSAGE_ID, message.messageId().isEmpty() ? null : message.messageId());
         attributes(message.attributes());
         payload(message.payload());
+    }
+
+    private void event(Event event) throws IOException {
+        out.writeStringField(Event.ORIGIN_ID, event.id());
+        out.writeStringField(Event.ORIGIN_SOURCE, event.source());
+        attributes(event.attributes());
+        Payload data = event.data();
+        if (data != null) {
+            payload(data);
+        }
+    }
+
+    private void device(Device device) throws IOException {
+        field(CONTENT_TYPE, "application/json");
+        out.writeObjectFieldStart("data");
+        out.writeStringField("id", device.id().value());
+        out.writeStringField("name", device.name());
+        out.writeBooleanField("enabled", device.enabled());
+        out.writeBooleanField("hasSecret", device.secret() != null);
+        out.writeNumberField("minIntervalMs", device.minIntervalMs());
+        out.writeFieldName("attributes");
+        // The core takes an embedder's word that these are JSON, and one wrong device must not spoil the page.
+        String attributes = Json.embeddable(device.attributesJson().getBytes(UTF_8));
+        if (attributes == null) {
+            out.writeString(device.attributesJson());
+        } else {
+            out.writeRawValue(attributes);
+        }
+        out.writeStringField("registeredAt", Times.text(device.registeredAtMs()));
+        out.writeEndObject();
     }
 
     private void attributes(Attributes attributes) throws IOException {

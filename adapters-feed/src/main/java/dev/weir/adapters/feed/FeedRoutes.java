@@ -1,36 +1,24 @@
 package dev.weir.adapters.feed;
 
+import static io.undertow.util.Methods.DELETE;
+import static io.undertow.util.Methods.GET;
+import static io.undertow.util.Methods.POST;
+import static io.undertow.util.Methods.PUT;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.application.Weir;
-import dev.weir.domain.device.DeviceId;
-import dev.weir.domain.feed.Cursor;
-import dev.weir.domain.feed.Entry;
-import dev.weir.domain.feed.FeedName;
-import dev.weir.domain.feed.Filter;
-import dev.weir.domain.feed.Page;
-import dev.weir.domain.page.PageLimit;
-import dev.weir.domain.reading.HistoryCursor;
-import dev.weir.domain.reading.HistoryQuery;
-import dev.weir.domain.reading.Reading;
 import io.undertow.server.HttpHandler;
-import io.undertow.server.HttpServerExchange;
-import io.undertow.util.Headers;
-import io.undertow.util.HttpString;
-import io.undertow.util.Methods;
-import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.xnio.IoUtils;
 
 /**
- * Feeds and device history, as Undertow handlers that can be mounted under any path.
+ * Feeds, consumer tokens and device history, as an Undertow handler that can be mounted under any path.
  *
  * <pre>{@code
  * var feeds = FeedRoutes.builder(weir).adminToken(token).build();
@@ -39,21 +27,43 @@ import org.xnio.IoUtils;
  */
 public final class FeedRoutes implements AutoCloseable {
     private static final int THREADS = 4;
-    private static final int PAGES_IN_FLIGHT = 32;
-    private static final long SEND_SECONDS = 60;
+    private static final int QUEUED_REQUESTS = 1000;
+    private static final Duration LAST_ANSWERS = Duration.ofSeconds(2);
 
-    private final Weir weir;
-    private final Access access;
-    private final Semaphore pages = new Semaphore(PAGES_IN_FLIGHT);
-    private final ExecutorService blocking = Executors.newFixedThreadPool(THREADS, work -> {
-        var thread = new Thread(work, "weir-feed-http");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final List<ExecutorService> pools;
+    private final Waiters waiters;
+    private final Router router;
 
-    private FeedRoutes(Weir weir, String adminToken) {
-        this.weir = weir;
-        this.access = new Access(adminToken);
+    private FeedRoutes(Builder settings, String adminToken) {
+        Weir weir = settings.weir;
+        // After a restart, all who were waiting come back at once.
+        int crowd = settings.maxWaiting + QUEUED_REQUESTS;
+        ExecutorService reads = pool("read", THREADS, crowd);
+        ExecutorService changes = pool("change", THREADS, QUEUED_REQUESTS);
+        ExecutorService lookups = pool("token", 1, crowd);
+        pools = List.of(reads, changes, lookups);
+        waiters = new Waiters(weir, settings.maxWaiting);
+
+        var bodies = new Bodies(changes, settings.transferTimeout);
+        var reading = new FeedReading(weir.feeds(), reads, waiters, settings.heartbeat);
+        var history = new DeviceHistory(weir, reads);
+        var feeds = new FeedChanges(weir.feeds(), bodies, changes);
+        var tokens = new TokenRoutes(weir.tokens(), bodies, changes);
+        router = new Router(
+                List.of(
+                        new Route(GET, "feeds", reading::list),
+                        new Route(GET, "feeds/*", reading::read),
+                        new Route(PUT, "feeds/*", feeds::create),
+                        new Route(POST, "feeds/*", feeds::append),
+                        new Route(POST, "feeds/*/compact", feeds::compact),
+                        new Route(GET, "tokens", tokens::list),
+                        new Route(POST, "tokens", tokens::issue),
+                        new Route(DELETE, "tokens/*", tokens::revoke)),
+                new Route(GET, "devices/*/readings", history::read),
+                new Access(adminToken, weir.tokens(), lookups),
+                settings.cors,
+                new Budget(settings.maxUnsentBytes),
+                settings.transferTimeout);
     }
 
     public static Builder builder(Weir weir) {
@@ -62,105 +72,37 @@ public final class FeedRoutes implements AutoCloseable {
 
     /** Returns a handler that serves these routes, and passes any other request to {@code next}. */
     public HttpHandler handler(HttpHandler next) {
-        return exchange -> {
-            List<String> path = Request.segments(exchange);
-            boolean get = exchange.getRequestMethod().equals(Methods.GET);
-            if (get && path.size() == 2 && path.get(0).equals("feeds")) {
-                serve(exchange, request -> page(request, FeedName.of(Request.decodeSegment(path.get(1)))));
-            } else if (get
-                    && path.size() == 3
-                    && path.get(0).equals("devices")
-                    && path.get(2).equals("readings")) {
-                serve(exchange, request -> history(request, DeviceId.of(Request.decodeSegment(path.get(1)))));
-            } else {
-                next.handleRequest(exchange);
-            }
-        };
+        return router.before(requireNonNull(next, "next"));
     }
 
-    private void serve(HttpServerExchange exchange, Function<Request, byte[]> read) {
-        try {
-            var request = new Request(exchange);
-            access.requireAdmin(request);
-            if (!pages.tryAcquire()) {
-                throw Problem.busy("too many pages are being read");
-            }
-            var deadline = exchange.getIoThread()
-                    .executeAfter(() -> IoUtils.safeClose(exchange.getConnection()), SEND_SECONDS, TimeUnit.SECONDS);
-            exchange.addExchangeCompleteListener((ended, rest) -> {
-                deadline.remove();
-                pages.release();
-                rest.proceed();
-            });
-            exchange.dispatch(blocking, () -> answer(request, read));
-        } catch (RuntimeException e) {
-            Problem.of(e).send(exchange);
-        }
-    }
-
-    private static void answer(Request request, Function<Request, byte[]> read) {
-        HttpServerExchange exchange = request.exchange();
-        try {
-            byte[] body = read.apply(request);
-            exchange.getResponseHeaders()
-                    .put(Headers.CONTENT_TYPE, EntryJson.BATCH_TYPE)
-                    .put(Headers.CACHE_CONTROL, "no-store");
-            exchange.getResponseSender().send(ByteBuffer.wrap(body));
-        } catch (RuntimeException e) {
-            Problem.of(e).send(exchange);
-        }
-    }
-
-    private byte[] page(Request request, FeedName name) {
-        request.allowOnly(List.of("lastEventId", "timeout", "limit", "subject", "type"));
-        String last = Objects.requireNonNullElse(request.parameter("lastEventId"), "null");
-        Cursor after =
-                last.equals("null") ? null : last.equals("now") ? weir.feeds().end(name) : Cursor.parse(last);
-        var filter = new Filter(request.parameter("subject"), request.parameter("type"));
-        Page page = weir.feeds().read(name, after, filter, limit(request));
-        List<String> kept = List.of("timeout", "limit", "subject", "type");
-        next(request, request.reference(name.value(), "lastEventId", page.next().text(), kept));
-        return EntryJson.batch(page.feed(), page.entries());
-    }
-
-    private byte[] history(Request request, DeviceId device) {
-        request.allowOnly(List.of("from", "to", "limit", "after"));
-        String from = request.parameter("from");
-        String to = request.parameter("to");
-        String after = request.parameter("after");
-        var query = new HistoryQuery(
-                device,
-                from == null ? Long.MIN_VALUE : Times.parse("from", from),
-                to == null ? Long.MAX_VALUE : Math.max(Times.parse("to", to), Long.MIN_VALUE + 1) - 1,
-                after == null ? null : HistoryCursor.parse(after));
-        List<Reading> readings = weir.devices().history(query, limit(request));
-        if (!readings.isEmpty()) {
-            String last = readings.get(readings.size() - 1).historyCursor().text();
-            next(request, request.reference("readings", "after", last, List.of("from", "to", "limit")));
-        }
-        return EntryJson.batch(
-                weir.feeds().describe(FeedName.READINGS),
-                readings.stream().map(Entry::of).toList());
-    }
-
-    private static int limit(Request request) {
-        return request.number("limit", 1, PageLimit.MAX_ITEMS, PageLimit.MAX_ITEMS);
-    }
-
-    private static void next(Request request, String reference) {
-        request.exchange().getResponseHeaders().put(new HttpString("Link"), "<" + reference + ">; rel=\"next\"");
-    }
-
-    /** Lets reads under way finish, and takes no more. It closes neither Weir nor the server. */
+    /**
+     * Answers the long polls, ends the event streams so that their clients come back, and takes no more work. Call it
+     * before the server stops. It takes at most two seconds, may be repeated, and closes neither Weir nor the server.
+     */
     @Override
     public void close() {
-        blocking.shutdown();
+        waiters.dismiss(LAST_ANSWERS);
+        pools.forEach(ExecutorService::shutdown);
+    }
+
+    private static ExecutorService pool(String name, int threads, int queued) {
+        return new ThreadPoolExecutor(
+                threads, threads, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(queued), work -> {
+                    var thread = new Thread(work, "weir-feed-" + name);
+                    thread.setDaemon(true);
+                    return thread;
+                });
     }
 
     /** Sets up {@link FeedRoutes}. A wrong value throws at once. */
     public static final class Builder {
         private final Weir weir;
         private @Nullable String adminToken;
+        private Cors cors = new Cors(List.of());
+        private int maxWaiting = 15_000;
+        private long maxUnsentBytes = 32L * 1024 * 1024;
+        private Duration heartbeat = Duration.ofSeconds(15);
+        private Duration transferTimeout = Duration.ofSeconds(30);
 
         private Builder(Weir weir) {
             this.weir = requireNonNull(weir, "weir");
@@ -175,11 +117,50 @@ public final class FeedRoutes implements AutoCloseable {
             return this;
         }
 
+        /** The origins whose pages may call, such as {@code https://app.example}, or {@code *} for all. Default: none. */
+        public Builder allowOrigins(Collection<String> origins) {
+            cors = new Cors(origins);
+            return this;
+        }
+
+        /** How many long polls and event streams may be open, up to 10,000,000. Default: 15,000. */
+        public Builder maxWaiting(int clients) {
+            maxWaiting = (int) within("maxWaiting", clients, 10_000_000);
+            return this;
+        }
+
+        /** With this much held for clients that have yet to read it, pages get short. Default: 32 MiB. */
+        public Builder maxUnsentBytes(long bytes) {
+            maxUnsentBytes = within("maxUnsentBytes", bytes, 1L << 40);
+            return this;
+        }
+
+        /** The longest silence on an event stream, up to a day. Default: 15 s. */
+        public Builder heartbeat(Duration interval) {
+            within("heartbeat in ms", interval.toMillis(), TimeUnit.DAYS.toMillis(1));
+            heartbeat = interval;
+            return this;
+        }
+
+        /** How long a client may take to send a body, or go without reading its answer; up to a day. Default: 30 s. */
+        public Builder transferTimeout(Duration timeout) {
+            within("transferTimeout in ms", timeout.toMillis(), TimeUnit.DAYS.toMillis(1));
+            transferTimeout = timeout;
+            return this;
+        }
+
         public FeedRoutes build() {
             if (adminToken == null) {
                 throw new IllegalStateException("the admin token is not set");
             }
-            return new FeedRoutes(weir, adminToken);
+            return new FeedRoutes(this, adminToken);
+        }
+
+        private static long within(String name, long value, long most) {
+            if (value < 1 || value > most) {
+                throw new IllegalArgumentException(name + " is " + value + "; it must be from 1 to " + most);
+            }
+            return value;
         }
     }
 }

@@ -3,11 +3,15 @@ package dev.weir.adapters.feed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.domain.text.Text;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -26,10 +30,42 @@ final class Json {
                     .build())
             .build();
 
+    private static final JsonFactory BODIES = JsonFactory.builder()
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+            .build();
+
     private Json() {}
 
     static ObjectNode object() {
         return JsonNodeFactory.instance.objectNode();
+    }
+
+    static ArrayNode array() {
+        return JsonNodeFactory.instance.arrayNode();
+    }
+
+    /** Has {@code reading} take the body's one value. A byte order mark is passed over, as RFC 8259 allows. */
+    static <T> T parse(byte[] body, Reading<T> reading) {
+        try {
+            String text = strictly(body).replaceFirst("^\uFEFF", "");
+            try (JsonParser parser = BODIES.createParser(text.toCharArray())) {
+                if (parser.nextToken() == null) {
+                    throw Problem.badRequest("the body is empty; it must be JSON");
+                }
+                T value = reading.from(parser, text);
+                if (parser.nextToken() != null) {
+                    throw Problem.badRequest("the body has more than one JSON value; a batch is an array");
+                }
+                return value;
+            }
+        } catch (JsonProcessingException e) {
+            JsonLocation at = e.getLocation();
+            String place = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+            String why = e.getOriginalMessage().replaceFirst("(?s)( \\([^(]*\\[Source:|: enable `).*", "");
+            throw Problem.badRequest("the body is not JSON" + place + ": " + Text.escape(why));
+        } catch (IOException e) {
+            throw Problem.badRequest("the body is not UTF-8");
+        }
     }
 
     static byte[] bytes(JsonNode node) {
@@ -51,5 +87,11 @@ final class Json {
 
     static String strictly(byte[] bytes) throws CharacterCodingException {
         return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    }
+
+    /** Reads a value from its first token to its last. */
+    @FunctionalInterface
+    interface Reading<T> {
+        T from(JsonParser parser, String text) throws IOException;
     }
 }

@@ -1,12 +1,13 @@
 package dev.weir.adapters.feed;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.domain.failure.ConflictException;
 import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.feed.CursorGoneException;
 import dev.weir.domain.feed.UnknownFeedException;
-import io.undertow.server.HttpServerExchange;
 import io.undertow.util.Headers;
 import io.undertow.util.StatusCodes;
-import java.nio.ByteBuffer;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,18 @@ final class Problem extends RuntimeException {
         return new Problem(StatusCodes.BAD_REQUEST, detail);
     }
 
+    static Problem unauthorized(String detail) {
+        return new Problem(StatusCodes.UNAUTHORIZED, detail);
+    }
+
+    static Problem tooLarge(String detail) {
+        return new Problem(StatusCodes.REQUEST_ENTITY_TOO_LARGE, detail);
+    }
+
+    static Problem stopping() {
+        return busy("the server is stopping");
+    }
+
     static Problem busy(String detail) {
         return new Problem(StatusCodes.SERVICE_UNAVAILABLE, detail);
     }
@@ -40,41 +53,40 @@ final class Problem extends RuntimeException {
             return new Problem(StatusCodes.BAD_REQUEST, failure.getMessage());
         } else if (failure instanceof UnknownFeedException) {
             return new Problem(StatusCodes.NOT_FOUND, failure.getMessage());
+        } else if (failure instanceof ConflictException) {
+            return new Problem(StatusCodes.CONFLICT, failure.getMessage());
         } else if (failure instanceof CursorGoneException) {
             return new Problem(StatusCodes.GONE, failure.getMessage() + "; read the feed again from its start");
         } else if (failure instanceof StorageException) {
             return busy("the server's storage is unavailable");
-        } else if (failure instanceof RejectedExecutionException) {
+        } else if (failure instanceof RejectedExecutionException || failure instanceof CancellationException) {
             return busy("too many requests wait for storage, or the server is stopping");
         }
         LOG.log(System.Logger.Level.ERROR, "a request for a feed failed", failure);
         return new Problem(StatusCodes.INTERNAL_SERVER_ERROR, "the request failed; the server's log has the cause");
     }
 
-    int status() {
-        return status;
+    /** Tells whether the same request may do better later. */
+    boolean isPassing() {
+        return status >= StatusCodes.INTERNAL_SERVER_ERROR;
     }
 
-    byte[] document() {
-        return Json.bytes(Json.object()
+    JsonNode document() {
+        return Json.object()
                 .put("type", "about:blank")
                 .put("title", StatusCodes.getReason(status))
                 .put("status", status)
-                .put("detail", getMessage()));
+                .put("detail", getMessage());
     }
 
-    void send(HttpServerExchange exchange) {
-        exchange.setStatusCode(status)
-                .getResponseHeaders()
-                .put(Headers.CONTENT_TYPE, "application/problem+json")
-                .put(Headers.CACHE_CONTROL, "no-store");
-        if (status == StatusCodes.UNAUTHORIZED) {
-            exchange.getResponseHeaders()
-                    .add(Headers.WWW_AUTHENTICATE, "Basic realm=\"weir\", charset=\"UTF-8\"")
-                    .add(Headers.WWW_AUTHENTICATE, "Bearer realm=\"weir\"");
-        } else if (status == StatusCodes.SERVICE_UNAVAILABLE) {
-            exchange.getResponseHeaders().put(Headers.RETRY_AFTER, 1);
-        }
-        exchange.getResponseSender().send(ByteBuffer.wrap(document()));
+    Reply reply() {
+        Reply reply = Reply.of(status, "application/problem+json", Json.bytes(document()));
+        return switch (status) {
+            case StatusCodes.UNAUTHORIZED ->
+                reply.with(Headers.WWW_AUTHENTICATE, "Basic realm=\"weir\", charset=\"UTF-8\"")
+                        .and(Headers.WWW_AUTHENTICATE, "Bearer realm=\"weir\"");
+            case StatusCodes.SERVICE_UNAVAILABLE -> reply.with(Headers.RETRY_AFTER, "1");
+            default -> reply;
+        };
     }
 }

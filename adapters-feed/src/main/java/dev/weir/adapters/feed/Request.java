@@ -3,6 +3,8 @@ package dev.weir.adapters.feed;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.domain.feed.Filter;
+import dev.weir.domain.page.PageLimit;
 import dev.weir.domain.text.Text;
 import io.undertow.server.HttpServerExchange;
 import io.undertow.util.HttpString;
@@ -13,10 +15,13 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** A request's path and query, decoded here because Undertow's decoding cannot tell {@code %2F} from {@code %252F}. */
 final class Request {
+    private static final String ADDRESS = "the address";
+
     private final HttpServerExchange exchange;
     private final Map<String, String> query = new LinkedHashMap<>();
 
@@ -25,31 +30,36 @@ final class Request {
         for (String pair : exchange.getQueryString().split("&", -1)) {
             String[] parts = pair.split("=", 2);
             if (parts.length == 2 && !parts[1].isEmpty()) {
-                String name = decode(parts[0]);
-                if (query.put(name, decode(parts[1])) != null) {
+                String name = decode(ADDRESS, parts[0]);
+                if (query.put(name, decode(ADDRESS, parts[1])) != null) {
                     throw Problem.badRequest("the parameter " + Text.quote(name) + " is given twice");
                 }
             }
         }
     }
 
-    /** Returns the path's segments below the mount point, still encoded. */
+    /** Returns the path's segments below the mount point, still encoded. A final slash counts for nothing. */
     static List<String> segments(HttpServerExchange exchange) {
-        List<String> all = Arrays.asList(exchange.getRequestURI().split("/", -1));
+        List<String> all = Arrays.asList(exchange.getRequestURI().split("/"));
         int above = exchange.getResolvedPath().split("/", -1).length + (exchange.isHostIncludedInRequestURI() ? 2 : 0);
         return all.subList(Math.min(above, all.size()), all.size());
     }
 
-    static String decodeSegment(String segment) {
-        return decode(segment.replace("+", "%2B"));
+    /** Returns the feed, token or device that the path names. */
+    String subject() {
+        return decodeSegment(ADDRESS, segments(exchange).get(1));
     }
 
-    private static String decode(String encoded) {
+    static String decodeSegment(String what, String segment) {
+        return decode(what, segment.replace("+", "%2B"));
+    }
+
+    private static String decode(String what, String encoded) {
         try {
             return Json.strictly(URLDecoder.decode(encoded, ISO_8859_1).getBytes(ISO_8859_1));
         } catch (IllegalArgumentException | IOException e) {
             // The text is left out, since it may be a token.
-            throw Problem.badRequest("the address is not percent-encoded UTF-8");
+            throw Problem.badRequest(what + " is not percent-encoded UTF-8");
         }
     }
 
@@ -63,42 +73,58 @@ final class Request {
         return query.get(name);
     }
 
+    /** Returns null for a header that is absent or empty. */
     @Nullable
     String header(HttpString name) {
-        return exchange.getRequestHeaders().getFirst(name);
+        String value = exchange.getRequestHeaders().getFirst(name);
+        return value == null || value.isBlank() ? null : value.strip();
     }
 
-    int number(String name, int least, int most, int otherwise) {
+    Filter filter() {
+        return new Filter(parameter("subject"), parameter("type"));
+    }
+
+    int limit() {
+        return (int) number("limit", 1, PageLimit.MAX_ITEMS, PageLimit.MAX_ITEMS);
+    }
+
+    long number(String name, long least, long most, long otherwise) {
         String text = query.get(name);
         if (text == null) {
             return otherwise;
         }
         long value = text.matches("[0-9]{1,18}") ? Long.parseLong(text) : -1;
         if (value < least || value > most) {
-            throw Problem.badRequest(
-                    name + " is " + Text.quote(text) + "; it must be a number from " + least + " to " + most);
+            String range = most == Long.MAX_VALUE ? "" : " from " + least + " to " + most;
+            throw Problem.badRequest(name + " is " + Text.quote(text) + "; it must be a whole number" + range);
         }
-        return (int) value;
+        return value;
     }
 
     /** Refuses a misspelt parameter, which would otherwise widen the answer without a word. */
     void allowOnly(List<String> names) {
         for (String name : query.keySet()) {
-            if (!names.contains(name)) {
-                throw Problem.badRequest(
-                        "there is no parameter " + Text.quote(name) + "; there are " + String.join(", ", names));
+            if (!names.contains(name) && !name.equals(Access.PARAMETER)) {
+                String known = names.isEmpty() ? "none" : String.join(", ", names);
+                throw Problem.badRequest("there is no parameter " + Text.quote(name) + "; here there are " + known);
             }
         }
     }
 
-    /** Returns a relative reference with one parameter set, and the {@code kept} ones as this request has them. */
+    /** Returns a relative reference, which holds behind any proxy, with the {@code kept} parameters of this request. */
+    String reference(String resource, List<String> kept) {
+        return reference(resource, new LinkedHashMap<>(), kept);
+    }
+
+    /** Returns such a reference with one parameter set anew. */
     String reference(String resource, String name, String value, List<String> kept) {
-        var reference = new StringBuilder(resource + "?" + name + "=" + value);
-        query.forEach((other, text) -> {
-            if (kept.contains(other)) {
-                reference.append('&').append(other).append('=').append(URLEncoder.encode(text, UTF_8));
-            }
-        });
+        return reference(resource, new LinkedHashMap<>(Map.of(name, value)), kept);
+    }
+
+    private String reference(String resource, Map<String, String> parameters, List<String> kept) {
+        kept.stream().filter(query::containsKey).forEach(name -> parameters.putIfAbsent(name, query.get(name)));
+        var reference = new StringJoiner("&", resource + "?", "").setEmptyValue(resource);
+        parameters.forEach((name, value) -> reference.add(name + "=" + URLEncoder.encode(value, UTF_8)));
         return reference.toString();
     }
 }

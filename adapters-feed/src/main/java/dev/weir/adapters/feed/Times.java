@@ -47,14 +47,26 @@ final class Times {
         }
     }
 
+    static boolean isTime(String text) {
+        try {
+            return isWritable(rfc3339(text));
+        } catch (DateTimeException | ArithmeticException e) {
+            return false;
+        }
+    }
+
+    private static long rfc3339(String text) {
+        return OffsetDateTime.parse(text.replaceFirst("^(.{10}) ", "$1T"))
+                .toInstant()
+                .toEpochMilli();
+    }
+
     /** Reads RFC 3339 or milliseconds since 1970 from a query, where an offset's unescaped plus has become a space. */
     static long parse(String parameter, String text) {
         try {
             return EPOCH_MS.matcher(text).matches()
                     ? Long.parseLong(text)
-                    : OffsetDateTime.parse(text.replaceFirst("^(.{10}) ", "$1T").replace(' ', '+'))
-                            .toInstant()
-                            .toEpochMilli();
+                    : rfc3339(text.replaceFirst("(?<=.{11}) ", "+"));
         } catch (DateTimeException | ArithmeticException | NumberFormatException e) {
             throw Problem.badRequest(parameter + " is " + Text.quote(text)
                     + "; it must be a time such as 2026-03-01T10:00:00Z, or milliseconds since 1970");

@@ -1,95 +1,241 @@
 package dev.weir.adapters.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.weir.application.Weir;
+import dev.weir.application.WeirBuilder;
 import dev.weir.domain.device.UnknownDevicePolicy;
+import dev.weir.domain.feed.Cursor;
+import dev.weir.domain.feed.Event;
+import dev.weir.domain.feed.FeedKind;
+import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.message.Message;
+import dev.weir.domain.message.Payload;
+import dev.weir.domain.reception.Receipt;
 import dev.weir.testkit.ManualClock;
+import dev.weir.testkit.Ports;
 import dev.weir.testkit.fault.FaultyStorage;
 import dev.weir.testkit.memory.MemoryStorage;
 import io.undertow.Handlers;
 import io.undertow.Undertow;
+import io.undertow.UndertowOptions;
+import io.undertow.server.HttpHandler;
+import io.undertow.server.ServerConnection;
 import io.undertow.server.handlers.ResponseCodeHandler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** Weir and its feed routes on a loopback port, mounted below a path, and a client for them. */
 final class Node implements AutoCloseable {
     static final String ADMIN = "admin-token";
+    static final FeedName ORDERS = FeedName.of("orders");
+    static final FeedName CUSTOMERS = FeedName.of("customers");
     static final ObjectMapper JSON = new ObjectMapper();
     static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     final ManualClock clock = new ManualClock();
     final FaultyStorage storage = new FaultyStorage(new MemoryStorage());
-    final Weir weir = Weir.builder(storage)
-            .time(clock)
-            .unknownDevices(UnknownDevicePolicy.REGISTER)
-            .build();
-    private final FeedRoutes routes = FeedRoutes.builder(weir).adminToken(ADMIN).build();
-    private final Undertow server = Undertow.builder()
-            .addHttpListener(
-                    0, "127.0.0.1", Handlers.path().addPrefixPath("/iot", routes.handler(new ResponseCodeHandler(418))))
-            .build();
+    final int port = Ports.free();
+    final Weir weir;
+    private final UnaryOperator<FeedRoutes.Builder> settings;
+    private final Set<ServerConnection> connections = ConcurrentHashMap.newKeySet();
+    private FeedRoutes routes;
+    private Undertow server;
 
     Node() {
+        this(routes -> routes);
+    }
+
+    Node(UnaryOperator<FeedRoutes.Builder> settings) {
+        this(core -> core, settings);
+    }
+
+    /** It has the event feed {@link #ORDERS} and the state feed {@link #CUSTOMERS}. */
+    Node(UnaryOperator<WeirBuilder> core, UnaryOperator<FeedRoutes.Builder> settings) {
+        this.settings = settings;
+        weir = core.apply(Weir.builder(storage).time(clock).unknownDevices(UnknownDevicePolicy.REGISTER))
+                .build();
+        weir.feeds().create(ORDERS, FeedKind.EVENT);
+        weir.feeds().create(CUSTOMERS, FeedKind.STATE);
+        weir.start();
+        serve();
+    }
+
+    void serve() {
+        routes = settings.apply(FeedRoutes.builder(weir).adminToken(ADMIN)).build();
+        HttpHandler mounted = Handlers.path().addPrefixPath("/iot", routes.handler(new ResponseCodeHandler(418)));
+        server = Undertow.builder()
+                .addHttpListener(port, "127.0.0.1", exchange -> {
+                    connections.add(exchange.getConnection());
+                    mounted.handleRequest(exchange);
+                })
+                .setServerOption(UndertowOptions.MAX_ENTITY_SIZE, Bodies.MAX_DISCARDED_BYTES)
+                .setIoThreads(2)
+                .setWorkerThreads(1)
+                .build();
         server.start();
+    }
+
+    void closeRoutes() {
+        routes.close();
+    }
+
+    void stopServing() {
+        routes.close();
+        server.stop();
+    }
+
+    long openConnections() {
+        return connections.stream().filter(ServerConnection::isOpen).count();
     }
 
     void store(Message... messages) {
         for (Message message : messages) {
-            var receipt = weir.receive(message);
-            while (!receipt.isDone()) {
-                weir.step();
-            }
+            assertThat(weir.receive(message).join()).isInstanceOf(Receipt.Accepted.class);
         }
         weir.settle();
     }
 
-    URI uri(String path) {
-        var address = (InetSocketAddress) server.getListenerInfo().get(0).getAddress();
-        return URI.create("http://127.0.0.1:" + address.getPort() + "/iot" + path);
+    /** Appends the orders with these numbers, the last included, and returns the feed's end. */
+    Cursor order(int first, int last) {
+        return order(first, last, "{}");
     }
 
-    HttpResponse<String> get(String path) {
-        return get(uri(path));
+    Cursor order(int first, int last, String json) {
+        Payload data = Payload.json(json);
+        return weir.feeds()
+                .append(
+                        ORDERS,
+                        IntStream.rangeClosed(first, last)
+                                .mapToObj(n -> Event.of("shop", "" + n, "order", "o" + n, data))
+                                .toList())
+                .end();
+    }
+
+    static List<String> numbers(int first, int last) {
+        return IntStream.rangeClosed(first, last).mapToObj(String::valueOf).toList();
+    }
+
+    String token(String name, FeedName read) {
+        return weir.tokens().issue(name, Set.of(read), Set.of()).secret();
+    }
+
+    void awaitWaiting(int readers) {
+        until(() -> weir.feeds().waiting() == readers);
+    }
+
+    static void until(Callable<Boolean> condition) {
+        await().pollInterval(Duration.ofMillis(5))
+                .atMost(Duration.ofSeconds(30))
+                .until(condition);
+    }
+
+    URI uri(String path) {
+        return URI.create("http://127.0.0.1:" + port + "/iot" + path);
+    }
+
+    /** The headers are names and values in turn. Unless they hold another, the admin token is shown; "" shows none. */
+    static HttpRequest.Builder request(URI uri, String... headers) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(uri);
+        if (!List.of(headers).contains("Authorization")) {
+            request.header("Authorization", "Bearer " + ADMIN);
+        }
+        for (int i = 0; i < headers.length; i += 2) {
+            if (!headers[i + 1].isEmpty()) {
+                request.header(headers[i], headers[i + 1]);
+            }
+        }
+        return request;
+    }
+
+    CompletableFuture<HttpResponse<String>> ask(String path, String... headers) {
+        return HTTP.sendAsync(request(uri(path), headers).build(), HttpResponse.BodyHandlers.ofString());
+    }
+
+    HttpResponse<String> get(String path, String... headers) {
+        return ask(path, headers).join();
     }
 
     HttpResponse<String> get(URI uri) {
-        return HTTP.sendAsync(
-                        HttpRequest.newBuilder(uri)
-                                .header("Authorization", "Bearer " + ADMIN)
-                                .build(),
-                        HttpResponse.BodyHandlers.ofString())
+        return HTTP.sendAsync(request(uri).build(), HttpResponse.BodyHandlers.ofString())
                 .join();
     }
 
+    HttpResponse<String> send(String method, String path, String body, String... headers) {
+        HttpRequest request = request(uri(path), headers)
+                .method(method, HttpRequest.BodyPublishers.ofString(body))
+                .build();
+        return HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
+    }
+
+    /** Follows next links until the feed says that there is no more. */
+    List<JsonNode> readAll(String path) {
+        var entries = new ArrayList<JsonNode>();
+        for (var page = get(path); !page.body().equals("[]"); page = get(next(page))) {
+            assertThat(page.statusCode()).as(page.body()).isEqualTo(200);
+            json(page).forEach(entries::add);
+        }
+        return entries;
+    }
+
+    static List<String> originIds(List<JsonNode> entries) {
+        return entries.stream().map(entry -> entry.get("originid").asText()).toList();
+    }
+
+    static List<String> originIds(HttpResponse<String> page) {
+        assertThat(page.statusCode()).as(page.body()).isEqualTo(200);
+        return json(page).findValuesAsText("originid");
+    }
+
     static URI next(HttpResponse<?> response) {
-        String link = response.headers().firstValue("Link").orElseThrow();
+        String link = header(response, "Link");
         assertThat(link).endsWith(">; rel=\"next\"");
         return response.uri().resolve(link.substring(1, link.indexOf('>')));
     }
 
+    static String header(HttpResponse<?> response, String name) {
+        return response.headers().firstValue(name).orElse("");
+    }
+
     static JsonNode json(HttpResponse<String> response) {
+        return json(response.body());
+    }
+
+    static JsonNode json(String text) {
         try {
-            return JSON.readTree(response.body());
+            return JSON.readTree(text);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
+    static void assertProblem(HttpResponse<String> response, int status, String... causes) {
+        assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
+        assertThat(header(response, "Content-Type")).isEqualTo("application/problem+json");
+        assertThat(header(response, "Cache-Control")).isEqualTo("no-store");
+        assertThat(json(response).get("detail").asText()).contains(causes);
+    }
+
     @Override
     public void close() {
-        routes.close();
-        server.stop();
+        stopServing();
         weir.close();
     }
 }

@@ -23,6 +23,7 @@ public record ConsumerToken(
     public static final int MAX_FEEDS = 100;
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
+    private static final Pattern SECRET = Pattern.compile("weir1_[A-Za-z0-9_-]{43}");
     private static final SecureRandom SECRETS = new SecureRandom();
 
     public ConsumerToken {
@@ -44,6 +45,11 @@ public record ConsumerToken(
         byte[] bytes = new byte[32];
         SECRETS.nextBytes(bytes);
         return "weir1_" + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
+    }
+
+    /** Tells whether the text has the form of a secret, and so is worth looking up. */
+    public static boolean isSecret(String text) {
+        return SECRET.matcher(text).matches();
     }
 
     /** Returns SHA-256 in hex. A secret this random needs no salt, so a token can be found by it. */

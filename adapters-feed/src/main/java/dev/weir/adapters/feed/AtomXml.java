@@ -1,0 +1,141 @@
+package dev.weir.adapters.feed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.domain.feed.Content;
+import dev.weir.domain.feed.Entry;
+import dev.weir.domain.feed.Feed;
+import dev.weir.domain.feed.FeedKind;
+import dev.weir.domain.feed.Filter;
+import dev.weir.domain.text.Text;
+import java.io.StringWriter;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+
+/**
+ * Entries as Atom (RFC 4287), each with its CloudEvent as text. In a state feed the Atom entry is the subject, so a
+ * later entry updates it and a tombstone (RFC 6721) deletes it.
+ */
+final class AtomXml {
+    static final String MEDIA_TYPE = "application/atom+xml";
+
+    private static final String ATOM = "http://www.w3.org/2005/Atom";
+    private static final String HISTORY = "http://purl.org/syndication/history/1.0";
+    private static final String TOMBSTONES = "http://purl.org/atompub/tombstones/1.0";
+
+    private final XMLStreamWriter out;
+    private final Feed feed;
+
+    private AtomXml(XMLStreamWriter out, Feed feed) {
+        this.out = out;
+        this.feed = feed;
+    }
+
+    /** The entries are newest first, and the links are by their relation. */
+    static byte[] document(Feed feed, Filter filter, List<Entry> entries, Map<String, String> links, boolean archive) {
+        var text = new StringWriter();
+        try {
+            var xml = new AtomXml(XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text), feed);
+            xml.head(filter, entries.isEmpty() ? 0 : entries.get(0).appendedAtMs(), links, archive);
+            xml.body(entries);
+        } catch (XMLStreamException e) {
+            throw new IllegalStateException(e);
+        }
+        return text.toString().getBytes(UTF_8);
+    }
+
+    private void head(Filter filter, long updatedMs, Map<String, String> links, boolean archive)
+            throws XMLStreamException {
+        out.writeStartDocument("UTF-8", "1.0");
+        out.writeStartElement("feed");
+        out.writeDefaultNamespace(ATOM);
+        out.writeNamespace("fh", HISTORY);
+        out.writeNamespace("at", TOMBSTONES);
+        String subject = Objects.requireNonNullElse(filter.subject(), "");
+        element("id", id("feed " + subject + "\n" + Objects.requireNonNullElse(filter.type(), "")));
+        element("title", Text.escape((feed.name() + " " + subject).strip()));
+        element("updated", Times.text(updatedMs));
+        out.writeStartElement("author");
+        element("name", "Weir");
+        out.writeEndElement();
+        for (Map.Entry<String, String> link : links.entrySet()) {
+            out.writeEmptyElement("link");
+            out.writeAttribute("rel", link.getKey());
+            out.writeAttribute("type", MEDIA_TYPE);
+            out.writeAttribute("href", link.getValue());
+        }
+        if (archive) {
+            out.writeEmptyElement("fh", "archive", HISTORY);
+        }
+    }
+
+    private void body(List<Entry> entries) throws XMLStreamException {
+        List<byte[]> events = EntryJson.ENCODING.encode(feed, entries);
+        var later = new HashSet<String>();
+        for (int i = 0; i < entries.size(); i++) {
+            Entry entry = entries.get(i);
+            // Readers let a tombstone win a tie, which would be wrong if its subject came back in the same millisecond.
+            if (later.add(entry.appendedAtMs() + " " + entry.content().subject())
+                    && entry.content().isTombstone()) {
+                tombstone(entry, new String(events.get(i), UTF_8));
+            }
+        }
+        for (int i = 0; i < entries.size(); i++) {
+            if (!entries.get(i).content().isTombstone()) {
+                entry(entries.get(i), new String(events.get(i), UTF_8));
+            }
+        }
+        out.writeEndDocument();
+        out.close();
+    }
+
+    private void tombstone(Entry entry, String event) throws XMLStreamException {
+        out.writeCharacters("\n");
+        out.writeStartElement("at", "deleted-entry", TOMBSTONES);
+        out.writeAttribute("ref", id(entry));
+        out.writeAttribute("when", Times.text(entry.appendedAtMs()));
+        out.writeStartElement("at", "comment", TOMBSTONES);
+        out.writeCharacters(legal(event));
+        out.writeEndElement();
+        out.writeEndElement();
+    }
+
+    private void entry(Entry entry, String event) throws XMLStreamException {
+        Content content = entry.content();
+        out.writeCharacters("\n");
+        out.writeStartElement("entry");
+        element("id", id(entry));
+        element("title", Text.escape(Objects.requireNonNullElse(content.subject(), content.type())));
+        element("updated", Times.text(entry.appendedAtMs()));
+        out.writeEmptyElement("category");
+        out.writeAttribute("term", legal(Text.escape(content.type())));
+        element("content", event);
+        out.writeEndElement();
+    }
+
+    private void element(String name, String text) throws XMLStreamException {
+        out.writeStartElement(name);
+        out.writeCharacters(legal(text));
+        out.writeEndElement();
+    }
+
+    private String id(Entry entry) {
+        return id(feed.kind() == FeedKind.STATE ? "subject " + entry.content().subject() : "entry " + entry.position());
+    }
+
+    /** Readers keep these, so the recipe must stay. */
+    private String id(String what) {
+        return "urn:uuid:" + UUID.nameUUIDFromBytes((feed.name() + " " + feed.epoch() + " " + what).getBytes(UTF_8));
+    }
+
+    /** Of all that XML forbids, JSON leaves only these two unescaped, and only in strings. */
+    private static String legal(String text) {
+        return text.replace("\uFFFE", "\\uFFFE").replace("\uFFFF", "\\uFFFF");
+    }
+}

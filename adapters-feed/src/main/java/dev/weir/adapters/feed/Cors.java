@@ -1,0 +1,78 @@
+package dev.weir.adapters.feed;
+
+import dev.weir.domain.text.Text;
+import io.undertow.server.HttpServerExchange;
+import io.undertow.util.HeaderMap;
+import io.undertow.util.Headers;
+import io.undertow.util.HttpString;
+import io.undertow.util.Methods;
+import io.undertow.util.StatusCodes;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Which other sites' pages may call. They must show a token themselves: a browser's saved password never counts. */
+final class Cors {
+    private static final String ANY = "*";
+    private static final Pattern ORIGIN = Pattern.compile("[a-z][a-z0-9+.-]*://[a-z0-9._:\\[\\]-]+");
+    private static final HttpString FETCH_SITE = new HttpString("Sec-Fetch-Site");
+    private static final HttpString ALLOW_ORIGIN = new HttpString("Access-Control-Allow-Origin");
+    private static final HttpString ALLOW_METHODS = new HttpString("Access-Control-Allow-Methods");
+    private static final HttpString ALLOW_HEADERS = new HttpString("Access-Control-Allow-Headers");
+    private static final HttpString EXPOSE_HEADERS = new HttpString("Access-Control-Expose-Headers");
+    private static final HttpString MAX_AGE = new HttpString("Access-Control-Max-Age");
+
+    private final Set<String> origins;
+
+    Cors(Collection<String> origins) {
+        this.origins = origins.stream().map(Cors::asBrowsersSendIt).collect(Collectors.toUnmodifiableSet());
+    }
+
+    private static String asBrowsersSendIt(String typed) {
+        String origin = typed.strip()
+                .toLowerCase(Locale.ROOT)
+                .replaceFirst("/$", "")
+                .replaceFirst("^(http://.*):80$|^(https://.*):443$", "$1$2");
+        if (!origin.equals(ANY) && !ORIGIN.matcher(origin).matches()) {
+            throw new IllegalArgumentException(
+                    Text.quote(typed) + " is not an origin: give a scheme and a host, as in https://app.example, or *");
+        }
+        return origin;
+    }
+
+    /** Lets an allowed page see the answer, whatever it will be, and refuses a form that another site submits. */
+    void admit(HttpServerExchange exchange) {
+        HeaderMap request = exchange.getRequestHeaders();
+        boolean allowed = allows(exchange);
+        if (allowed) {
+            exchange.getResponseHeaders()
+                    .put(ALLOW_ORIGIN, request.getFirst(Headers.ORIGIN))
+                    .put(EXPOSE_HEADERS, "ETag, Link, Retry-After");
+        }
+        String site = request.getFirst(FETCH_SITE);
+        if (exchange.getRequestMethod().equals(Methods.POST)
+                && ("cross-site".equals(site) || "same-site".equals(site))
+                && !(allowed && Access.showsBearer(exchange))) {
+            throw new Problem(
+                    StatusCodes.FORBIDDEN, "a page of another site needs an allowed origin and a Bearer token");
+        }
+    }
+
+    Reply preflight(HttpServerExchange exchange, String methods) {
+        String origin = exchange.getRequestHeaders().getFirst(Headers.ORIGIN);
+        if (origin != null && !allows(exchange)) {
+            throw new Problem(StatusCodes.FORBIDDEN, "the origin " + Text.quote(origin) + " is not allowed");
+        }
+        return Reply.empty(StatusCodes.NO_CONTENT)
+                .with(ALLOW_METHODS, methods)
+                .with(ALLOW_HEADERS, "Authorization, *")
+                .with(MAX_AGE, "600");
+    }
+
+    private boolean allows(HttpServerExchange exchange) {
+        String origin = exchange.getRequestHeaders().getFirst(Headers.ORIGIN);
+        return origin != null && (origins.contains(ANY) || origins.contains(origin));
+    }
+}
