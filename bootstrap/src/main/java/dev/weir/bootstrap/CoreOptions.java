@@ -52,6 +52,9 @@ final class CoreOptions {
                     + " Default: 134,217,728.")
     long minFreeDiskBytes = 128L * 1024 * 1024;
 
+    @Mixin
+    HousekeepingOptions housekeeping = new HousekeepingOptions();
+
     Weir weir(Store store) {
         WeirBuilder weir = Weir.builder(store.storage())
                 .unknownDevices(policy.unknownDevices)
@@ -60,6 +63,6 @@ final class CoreOptions {
         Optional.ofNullable(maxBacklog).ifPresent(weir::maxBacklog);
         Optional.ofNullable(maxQuarantined).ifPresent(weir::maxQuarantined);
         Optional.ofNullable(maxPayloadBytes).ifPresent(weir::maxPayloadBytes);
-        return weir.build();
+        return housekeeping.applyTo(weir).build();
     }
 }

@@ -28,7 +28,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
             BusCommand.class,
             SettleCommand.class,
             SimulateCommand.class,
-            TailCommand.class
+            TailCommand.class,
+            TokenCommand.class,
+            RenewEpochsCommand.class
         })
 public final class Main {
     @Option(

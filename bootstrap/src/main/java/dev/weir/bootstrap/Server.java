@@ -36,18 +36,21 @@ final class Server implements AutoCloseable {
         weir = options.core.weir(store);
         stops.push(weir::close);
         adminToken = options.adminToken == null ? folder.adminTokenMadeIfAbsent() : options.adminToken.strip();
-        FeedRoutes feeds = FeedRoutes.builder(weir).adminToken(adminToken).build();
+        FeedRoutes feeds = options.feeds.routes(weir, adminToken);
         stops.push(feeds::close);
         WebServer.Builder webSettings = network.web(feeds.handler(network.api(weir, adminToken)));
         Optional<TcpServerBuilder> tcpSettings = network.tcp(weir);
 
         store.migrate();
+        options.feeds.saveRetention(weir);
         bus.ifPresent(started -> options.bus.join(weir, started));
         weir.start();
         Optional<TcpServer> tcp = tcpSettings.map(TcpServerBuilder::start);
         tcp.ifPresent(started -> stops.push(started::close));
         WebServer web = webSettings.start();
         stops.push(web::close);
+        // Again, so that waiting readers are answered while their connections are still open.
+        stops.push(feeds::close);
         tcp.ifPresent(started -> stops.push(started::stopIntake));
 
         devicePorts = tcp.map(TcpServer::listeners).orElse(List.of());

@@ -16,6 +16,9 @@ final class ServerOptions {
     NetworkOptions network = new NetworkOptions();
 
     @Mixin
+    FeedOptions feeds = new FeedOptions();
+
+    @Mixin
     BusRoleOptions bus = new BusRoleOptions();
 
     @Option(

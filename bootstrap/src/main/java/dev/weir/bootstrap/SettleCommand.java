@@ -27,13 +27,17 @@ final class SettleCommand implements Action {
     @Mixin
     PolicyOption policy = new PolicyOption();
 
+    @Mixin
+    HousekeepingOptions housekeeping = new HousekeepingOptions();
+
     @Override
     public boolean run(PrintWriter out) throws IOException {
         if (!once) {
             throw new IllegalArgumentException("add --once, or run 'weir serve --roles settle' to settle without end");
         }
         try (Store store = where.existingStore();
-                Weir weir = Weir.builder(store.storage())
+                Weir weir = housekeeping
+                        .applyTo(Weir.builder(store.storage()))
                         .roles(Set.of(Role.SETTLE))
                         .unknownDevices(policy.unknownDevices)
                         .build()) {
@@ -41,6 +45,7 @@ final class SettleCommand implements Action {
             Tally tally = weir.settle();
             out.println("settled " + tally.total() + ": stored " + tally.stored() + ", duplicates " + tally.duplicates()
                     + ", quarantined " + tally.quarantined() + ", erased " + tally.erased());
+            weir.keepHouse();
         }
         return true;
     }

@@ -58,7 +58,7 @@ final class Values {
         return text.strip().equalsIgnoreCase("off") ? Port.OFF : new Port((int) number(text, 65_535));
     }
 
-    private static Duration duration(String text) {
+    static Duration duration(String text) {
         Matcher span = SPAN.matcher(text.strip().toLowerCase(Locale.ROOT));
         try {
             return span.matches()
