@@ -8,7 +8,15 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "benchmark",
         description = "Measures Weir on this machine, which should be doing nothing else.",
-        subcommands = {IngestBenchmark.class, IndexBenchmark.class, HistoryBenchmark.class, StormBenchmark.class})
+        subcommands = {
+            IngestBenchmark.class,
+            IndexBenchmark.class,
+            HistoryBenchmark.class,
+            StormBenchmark.class,
+            CatchUpBenchmark.class,
+            WaitersBenchmark.class,
+            FreshnessBenchmark.class
+        })
 public final class Benchmarks {
     @Option(
             names = {"-h", "--help"},

@@ -20,10 +20,7 @@ final class HealthProbe {
         for (int i = 0; i < WARM_UP_REQUESTS; i++) {
             node.get("/health");
         }
-        probing = new FutureTask<>(() -> probe(node));
-        var thread = new Thread(probing, "health-probe");
-        thread.setDaemon(true);
-        thread.start();
+        probing = Background.start("health-probe", () -> probe(node));
     }
 
     /** Returns the waits. It throws if any answer was not 200. */

@@ -3,7 +3,7 @@ package dev.weir.benchmarks;
 import dev.weir.bootstrap.Store;
 import dev.weir.domain.message.Message;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.LongFunction;
 import picocli.CommandLine.Command;
@@ -12,8 +12,6 @@ import picocli.CommandLine.Option;
 
 @Command(name = "index", description = "Inserts a second as history grows, from devices that send every ten seconds.")
 final class IndexBenchmark implements Callable<Integer> {
-    private static final long MILLION = 1_000_000;
-
     @Mixin
     Engines engines = new Engines();
 
@@ -37,10 +35,7 @@ final class IndexBenchmark implements Callable<Integer> {
                 try (var site = new Site(engine);
                         Store store = site.open()) {
                     site.setBucketWidth(Duration.ofMinutes(minutes));
-                    var rates = new ArrayList<Long>();
-                    for (long from = 0; from < millions * MILLION; from += MILLION) {
-                        rates.add(Math.round(1000 / Readings.store(store.storage(), messages, from, from + MILLION)));
-                    }
+                    List<Long> rates = Readings.storeByMillion(store.storage(), messages, millions);
                     Report.line("%s, %d min: thousands a second, by million: %s", engine, minutes, rates);
                 }
             }

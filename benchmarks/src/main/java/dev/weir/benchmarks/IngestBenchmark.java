@@ -25,6 +25,12 @@ final class IngestBenchmark implements Callable<Integer> {
     @Option(names = "--seconds", description = "Default: 15.")
     int seconds = 15;
 
+    @Option(
+            names = "--offer",
+            split = ",",
+            description = "Readings a second that the fleet makes; Infinity floods. Default: 60000,Infinity.")
+    List<Double> offers = List.of(60_000.0, Double.POSITIVE_INFINITY);
+
     @Override
     public Integer call() throws Exception {
         for (Site.Engine engine : engines.chosen) {
@@ -33,19 +39,21 @@ final class IngestBenchmark implements Callable<Integer> {
                 inline = InlineInserts.perSecond(site, CONNECTIONS, Duration.ofSeconds(3));
             }
             Report.line("%s: inline %,.0f/s", engine, inline);
-            try (var site = new Site(engine);
-                    var node = new Node(site, List.of())) {
-                measure(engine, node, inline);
+            for (double offer : offers) {
+                try (var site = new Site(engine);
+                        var node = new Node(site, List.of())) {
+                    measure("%s, offered %.0f/s".formatted(engine, offer), node, offer, inline);
+                }
             }
         }
         return 0;
     }
 
-    private void measure(Site.Engine engine, Node node, double inline) throws Exception {
+    private void measure(String label, Node node, double offer, double inline) throws Exception {
         try (Fleet fleet = node.fleet()
                 .devices(CONNECTIONS)
                 .steppingClock(Readings.START, Duration.ofSeconds(10))
-                .unlimitedRate()
+                .rate(offer)
                 .start()) {
             TimeUnit.SECONDS.sleep(warmUpSeconds);
             long storedBefore = node.status().path("stored").asLong();
@@ -58,7 +66,7 @@ final class IngestBenchmark implements Callable<Integer> {
             long stored = status.path("stored").asLong() - storedBefore;
             Report.line(
                     "%s: Weir acknowledged %,.0f/s (%.0f x inline) while storing %,.0f/s (%.0f x inline)",
-                    engine,
+                    label,
                     acknowledged / elapsed,
                     acknowledged / elapsed / inline,
                     stored / elapsed,
@@ -72,8 +80,8 @@ final class IngestBenchmark implements Callable<Integer> {
             }
             Report.line(
                     "%s: then its backlog of %,d was stored at %,.0f/s",
-                    engine, backlog, backlog / Report.secondsSince(drainStart));
-            Report.line("%s: %s", engine, node.audit(fleet));
+                    label, backlog, backlog / Report.secondsSince(drainStart));
+            Report.line("%s: %s", label, node.audit(fleet));
         }
     }
 }

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.net.URLConnection;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -47,8 +48,27 @@ final class Node implements AutoCloseable {
     }
 
     FleetBuilder fleet() {
-        return Fleet.builder(new InetSocketAddress(
-                InetAddress.getLoopbackAddress(), Integer.parseInt(process.await("^native .*:(\\d+)"))));
+        return Fleet.builder(nativeAddress());
+    }
+
+    InetSocketAddress nativeAddress() {
+        return new InetSocketAddress(
+                InetAddress.getLoopbackAddress(), Integer.parseInt(process.await("^native .*:(\\d+)")));
+    }
+
+    /** Returns a request that is read on the caller's thread, at less cost than by the asynchronous client. */
+    URLConnection request(URI address) throws IOException {
+        URLConnection request = address.toURL().openConnection();
+        request.setRequestProperty("Authorization", "Bearer " + TOKEN);
+        request.setRequestProperty("Accept", "*/*");
+        return request;
+    }
+
+    /** Returns the path and query of the page that the next reading will be on. */
+    String endOfReadings() throws IOException {
+        var pages = new FeedPages(this, "/feeds/readings?lastEventId=now");
+        pages.read();
+        return pages.next().getRawPath() + "?" + pages.next().getRawQuery();
     }
 
     URI url() {

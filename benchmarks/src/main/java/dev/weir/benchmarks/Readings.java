@@ -18,6 +18,7 @@ import java.util.stream.LongStream;
 /** Fills a store through its deduplication port, in settlements of the size that a settler with a backlog makes. */
 final class Readings {
     static final int PAYLOAD_BYTES = 100;
+    static final long MILLION = 1_000_000;
     static final Instant START = Instant.parse("2023-01-01T00:00:00Z");
 
     private static final int SETTLEMENT = 20_000;
@@ -40,6 +41,13 @@ final class Readings {
     static Payload payload(long number) {
         String head = "{\"value\":" + number + ",\"pad\":\"";
         return Payload.json(head + "x".repeat(PAYLOAD_BYTES - head.length() - 2) + "\"}");
+    }
+
+    /** Returns how many thousands were stored a second, for each million. */
+    static List<Long> storeByMillion(Storage storage, LongFunction<Message> messages, int millions) {
+        return LongStream.range(0, millions)
+                .mapToObj(done -> Math.round(1000 / store(storage, messages, done * MILLION, (done + 1) * MILLION)))
+                .toList();
     }
 
     /** Stores the messages with these numbers, and returns the seconds spent in the store. */

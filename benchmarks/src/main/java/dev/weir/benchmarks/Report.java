@@ -20,6 +20,15 @@ final class Report {
         return percentile(values, 50);
     }
 
+    static String spread(List<Double> waitsMs) {
+        return String.format(
+                Locale.ROOT,
+                "median %.1f ms, p99 %.1f ms, max %.1f ms",
+                median(waitsMs),
+                percentile(waitsMs, 99),
+                percentile(waitsMs, 100));
+    }
+
     static double percentile(List<Double> values, double percent) {
         List<Double> sorted = values.stream().sorted().toList();
         return sorted.get(Math.max(0, (int) Math.ceil(sorted.size() * percent / 100) - 1));

@@ -31,7 +31,15 @@ public final class Store implements AutoCloseable {
     // An index page that changes in each settlement is then copied to the database once in many, not each time.
     private static final String SQLITE_CHECKPOINTS = "PRAGMA wal_autocheckpoint = 16000";
     // The URL overrides these. Without a socket time-out, a stalled connection would hold its task for ever.
-    private static final Map<String, String> MARIADB = Map.of("connectTimeout", "5000", "socketTimeout", "30000");
+    private static final Map<String, String> MARIADB = Map.of(
+            "connectTimeout",
+            "5000",
+            "socketTimeout",
+            "30000",
+            "useServerPrepStmts",
+            "true",
+            "prepStmtCacheSize",
+            "64");
 
     private final HikariDataSource readings;
     private final HikariDataSource staging;

@@ -12,13 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Inserts many rows through plain JDBC, since building a jOOQ parameter for each value would cost more than the row. */
 final class BulkInsert {
-    private static final int STATEMENT_ROWS = 500;
-    private static final int STATEMENT_BYTES = 1024 * 1024;
+    private static final int HELD_ROWS = 500;
+    private static final int HELD_BYTES = 1024 * 1024;
+    // MariaDB's bulk protocol is slow with a clause for taken keys, and so is a statement of hundreds of rows.
+    private static final int MARIADB_UPSERT_ROWS = 20;
 
     private final Transaction transaction;
     private final String head;
     private final String tuple;
     private final String tail;
+    private final int rowsPerStatement;
     private final List<@Nullable Object[]> rows = new ArrayList<>();
     private int bytes;
 
@@ -31,6 +34,7 @@ final class BulkInsert {
         this.head = "insert into " + sql.render(table) + " (" + String.join(", ", names) + ") values ";
         this.tuple = "(?" + ",?".repeat(columns.size() - 1) + ")";
         this.tail = unlessPresent ? transaction.engine().unlessPresent(names.get(0)) : "";
+        this.rowsPerStatement = unlessPresent && transaction.engine() == Engine.MARIADB ? MARIADB_UPSERT_ROWS : 1;
     }
 
     static BulkInsert into(Transaction transaction, Table<?> table, List<Field<?>> columns) {
@@ -48,34 +52,38 @@ final class BulkInsert {
         for (Object value : values) {
             bytes += value instanceof byte[] blob ? blob.length : value instanceof String text ? text.length() : 0;
         }
-        if (rows.size() == STATEMENT_ROWS || bytes >= STATEMENT_BYTES) {
+        if (rows.size() == HELD_ROWS || bytes >= HELD_BYTES) {
             flush();
         }
     }
 
     /** Sends the rows that are still held. */
     void flush() throws SQLException {
-        if (rows.isEmpty()) {
+        int rest = rows.size() % rowsPerStatement;
+        send(rows.subList(0, rows.size() - rest), rowsPerStatement);
+        send(rows.subList(rows.size() - rest, rows.size()), rest);
+        rows.clear();
+        bytes = 0;
+    }
+
+    private void send(List<@Nullable Object[]> batch, int rowsEach) throws SQLException {
+        if (batch.isEmpty()) {
             return;
         }
-        // MariaDB saves round trips on a statement of many rows. SQLite would copy each page that it touches.
-        int rowsPerStatement = transaction.engine() == Engine.MARIADB ? rows.size() : 1;
-        String sql = head + tuple + ("," + tuple).repeat(rowsPerStatement - 1) + tail;
+        String sql = head + tuple + ("," + tuple).repeat(rowsEach - 1) + tail;
         try (PreparedStatement statement = transaction.connection().prepareStatement(sql)) {
             int bound = 0;
-            for (@Nullable Object[] row : rows) {
+            for (@Nullable Object[] row : batch) {
                 for (Object value : row) {
                     bind(statement, ++bound, value);
                 }
-                if (bound == rowsPerStatement * row.length) {
+                if (bound == rowsEach * row.length) {
                     statement.addBatch();
                     bound = 0;
                 }
             }
             statement.executeBatch();
         }
-        rows.clear();
-        bytes = 0;
     }
 
     private static void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {

@@ -42,7 +42,10 @@ public final class JdbcStorage implements Storage {
         this.registry = new CachedDeviceRegistry(new JdbcRegistry(store));
     }
 
-    /** The data source should be a pool of five connections or more. */
+    /**
+     * The data source should be a pool of five connections or more. On MariaDB, {@code useServerPrepStmts=true} about
+     * doubles the rate of storing.
+     */
     public static Builder builder(DataSource dataSource) {
         return new Builder(dataSource);
     }

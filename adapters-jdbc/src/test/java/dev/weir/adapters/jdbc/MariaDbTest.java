@@ -7,7 +7,7 @@ import javax.sql.DataSource;
 class MariaDbTest extends JdbcContract {
     @Override
     String newDatabase() {
-        return MariaDbServer.shared().newDatabase();
+        return MariaDbServer.shared().newDatabase() + "&useServerPrepStmts=true";
     }
 
     @Override
