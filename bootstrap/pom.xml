@@ -103,6 +103,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/weir.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
