@@ -1,0 +1,11 @@
+# Defines weir::bus, the shared library, and weir::bus_static.
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+find_dependency(PkgConfig)
+pkg_check_modules(WeirZmq QUIET IMPORTED_TARGET libzmq>=4.3)
+if(NOT WeirZmq_FOUND)
+    set(WeirBus_FOUND FALSE)
+    set(WeirBus_NOT_FOUND_MESSAGE "WeirBus needs libzmq 4.3 or later")
+    return()
+endif()
+include(${CMAKE_CURRENT_LIST_DIR}/WeirBusTargets.cmake)
