@@ -8,6 +8,8 @@ enum {
     SILENT_INTERVALS = 3,
     /* A short heartbeat interval must not cut off each attempt to connect. */
     CONNECT_MS = 5000,
+    /* If it was this process that stood still, what arrived meanwhile needs a moment to come through. */
+    LAST_LOOK_MS = 100,
     RETRY_MS = 100,
     SLOW_RETRY_MS = 1000,
     /* ZeroMQ counts its queues in messages, so they are kept short, and the client's own are counted in bytes. */
@@ -67,7 +69,7 @@ void wb_channel_close(wb_channel *channel, int linger_ms) {
         zmq_close(channel->monitor);
     }
     channel->socket = channel->monitor = NULL;
-    channel->connected = channel->has_session = channel->wants_out = false;
+    channel->connected = channel->has_session = channel->wants_out = channel->is_overdue = false;
     channel->fault = NULL;
 }
 
@@ -99,6 +101,10 @@ bool wb_channel_tend(wb_channel *channel, int64_t now) {
         open_socket(channel, now);
     }
     read_events(channel);
+    if (now >= channel->due_at && !channel->is_overdue) {
+        channel->is_overdue = true;
+        channel->due_at = now + LAST_LOOK_MS;
+    }
     bool is_silent = channel->fault == NULL && now >= channel->due_at;
     if (is_silent) {
         channel->fault = channel->connected ? "the bus has fallen silent" : "nothing answers";
@@ -137,6 +143,7 @@ bool wb_channel_receive(wb_channel *channel, wb_message *message, int64_t now) {
         message->frames[message->count++] = (weir_frame){zmq_msg_data(part), zmq_msg_size(part)};
         if (!zmq_msg_more(part)) {
             channel->heard_at = now;
+            channel->is_overdue = false;
             channel->due_at = now + silence_ms(channel);
             return true;
         }

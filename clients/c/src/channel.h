@@ -34,6 +34,7 @@ typedef struct wb_channel {
     const char *problem; /* why the last one was */
     int64_t due_at;      /* when to open a socket, or to give up the open one */
     int64_t heard_at;
+    bool is_overdue;
     bool has_session;
     uint64_t session;
     uint64_t connections_lost;
