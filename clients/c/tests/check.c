@@ -14,7 +14,7 @@
 
 enum {
     MAX_TESTS = 128,
-    HUNG_SECONDS = 150
+    HUNG_SECONDS = 60
 };
 
 static struct {

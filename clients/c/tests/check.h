@@ -8,7 +8,7 @@
 #include <weir/bus.h>
 
 /* How long to wait for what is expected to happen. Only a failing test waits it out. */
-#define PATIENCE_MS 60000
+#define PATIENCE_MS 30000
 
 #define DEFINE(name, is_role)                                                                                          \
     static void name(void);                                                                                            \
