@@ -25,6 +25,7 @@
     <module>adapters-http</module>
     <module>adapters-feed</module>
     <module>adapters-zmq</module>
+    <module>clients/bus</module>
     <module>clients/device</module>
     <module>clients/feed</module>
     <module>clients/simulator</module>
@@ -84,6 +85,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-adapters-zmq</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-bus-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
