@@ -38,13 +38,21 @@ public final class Feeds {
 
     private final FeedPublication publication;
     private final FeedReader reader;
+    private final ReadAhead ahead;
     private final Tails tails;
     private final Housekeeper housekeeper;
     private final Settings settings;
 
-    Feeds(FeedPublication publication, FeedReader reader, Tails tails, Housekeeper housekeeper, Settings settings) {
+    Feeds(
+            FeedPublication publication,
+            FeedReader reader,
+            ReadAhead ahead,
+            Tails tails,
+            Housekeeper housekeeper,
+            Settings settings) {
         this.publication = publication;
         this.reader = reader;
+        this.ahead = ahead;
         this.tails = tails;
         this.housekeeper = housekeeper;
         this.settings = settings;
@@ -192,7 +200,7 @@ public final class Feeds {
 
     /** Starts {@link #read(FeedQuery)} on the executor, in short steps. */
     public PendingPage poll(FeedQuery query, Executor executor) {
-        return new PendingPage(query, reader, null, executor).start();
+        return new PendingPage(query, ahead, null, executor).start();
     }
 
     /**
@@ -205,7 +213,7 @@ public final class Feeds {
         if (!settings.roles().contains(Role.FEEDS)) {
             throw new IllegalStateException("only a node with the role feeds can wait for entries");
         }
-        return new PendingPage(query, reader, tails, executor).start();
+        return new PendingPage(query, ahead, tails, executor).start();
     }
 
     /** Returns how many readers wait for news on this node. It answers from memory. */

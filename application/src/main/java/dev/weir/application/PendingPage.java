@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One read of a feed that is under way. It holds no thread while it waits. Its methods never block. */
 public final class PendingPage {
-    private final FeedReader reader;
+    private final ReadAhead reader;
     private final @Nullable Tails tails;
     private final Executor executor;
     private final CompletableFuture<SharedPage> page = new CompletableFuture<>();
@@ -20,7 +20,7 @@ public final class PendingPage {
     private volatile boolean hurried;
 
     /** Without tails it reads only storage, and does not wait. */
-    PendingPage(FeedQuery query, FeedReader reader, @Nullable Tails tails, Executor executor) {
+    PendingPage(FeedQuery query, ReadAhead reader, @Nullable Tails tails, Executor executor) {
         this.query = query;
         this.reader = reader;
         this.tails = tails;
@@ -75,7 +75,7 @@ public final class PendingPage {
             if (page.isDone() || offerToTail()) {
                 return;
             }
-            Page read = reader.step(query);
+            Page read = reader.step(query, executor);
             if (!read.entries().isEmpty() || (read.reachesEnd() && tails == null)) {
                 page.complete(new SharedPage(read, List.of()));
                 return;

@@ -24,6 +24,7 @@ final class Tails implements Task {
     private static final long MAX_AGE_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     private final FeedReader reader;
+    private final ReadAhead ahead;
     private final TimeSource time;
     private final long pollNanos;
     private final Signal changed;
@@ -31,8 +32,9 @@ final class Tails implements Task {
     private volatile boolean stopped;
     private long polledAtNanos;
 
-    Tails(FeedReader reader, TimeSource time, Duration pollInterval, Signal changed) {
+    Tails(FeedReader reader, ReadAhead ahead, TimeSource time, Duration pollInterval, Signal changed) {
         this.reader = reader;
+        this.ahead = ahead;
         this.time = time;
         this.pollNanos = pollInterval.toNanos();
         this.changed = changed;
@@ -69,6 +71,7 @@ final class Tails implements Task {
 
     /** Drops the copies of entries that storage may no longer have. */
     void forget(Predicate<FeedName> affected) {
+        ahead.forget();
         tails.forEach((name, tail) -> {
             if (affected.test(name)) {
                 tail.forget();
@@ -79,6 +82,7 @@ final class Tails implements Task {
 
     /** Sends all readers back to storage, to have their cursors judged anew. */
     void retireAll() {
+        ahead.forget();
         tails.forEach(this::retire);
     }
 
@@ -88,6 +92,7 @@ final class Tails implements Task {
 
     @Override
     public int step() {
+        ahead.expire();
         if (!tails.isEmpty() && time.monotonicNanos() - polledAtNanos >= pollNanos) {
             polledAtNanos = time.monotonicNanos();
             for (Feed feed : reader.list(tails::containsKey)) {

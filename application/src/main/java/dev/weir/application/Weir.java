@@ -63,7 +63,8 @@ public final class Weir implements AutoCloseable {
                 storage.staging(), settings.time(), gauges, arrived, staged, throttle::busy, writerId);
 
         var reader = new FeedReader(storage);
-        var tails = new Tails(reader, settings.time(), settings.feedPollInterval(), feedChanged);
+        var ahead = new ReadAhead(reader, settings.time());
+        var tails = new Tails(reader, ahead, settings.time(), settings.feedPollInterval(), feedChanged);
         Runnable onStored = () -> {
             tails.changed(FeedName.READINGS);
             stored.raise();
@@ -73,7 +74,7 @@ public final class Weir implements AutoCloseable {
         eraser = new Eraser(storage, timestamps, () -> tails.forget(FeedName::isBuiltIn));
         latest = new LatestDeriver(storage.latest(), settings.time(), () -> tails.changed(FeedName.LATEST));
         housekeeper = new Housekeeper(storage, settings);
-        feeds = new Feeds(storage.feeds(), reader, tails, housekeeper, settings);
+        feeds = new Feeds(storage.feeds(), reader, ahead, tails, housekeeper, settings);
         tokens = new Tokens(storage, settings.time());
         receiver = new Receiver(settings, storage.registry(), loader, writer, throttle, gauges, timestamps);
         settler = new Settler(storage, settings.unknownDevices(), timestamps, gauges, onStored);

@@ -30,6 +30,7 @@ final class EntryJson {
     static final SharedPage.Encoding ENCODING = EntryJson::each;
 
     private static final SerializableString SPEC_VERSION = new SerializedString("specversion");
+    private static final SerializableString VERSION = new SerializedString("1.0");
     private static final SerializableString ID = new SerializedString("id");
     private static final SerializableString SOURCE = new SerializedString("source");
     private static final SerializableString TYPE = new SerializedString("type");
@@ -43,12 +44,12 @@ final class EntryJson {
 
     private final JsonGenerator out;
     private final long epoch;
-    private final String source;
+    private final SerializableString source;
 
     private EntryJson(JsonGenerator out, Feed feed) {
         this.out = out;
         this.epoch = feed.epoch();
-        this.source = "/feeds/" + feed.name();
+        this.source = new SerializedString("/feeds/" + feed.name());
     }
 
     private static List<byte[]> each(Feed feed, List<Entry> entries) {
@@ -86,12 +87,12 @@ final class EntryJson {
 
     private void write(Entry entry) throws IOException {
         out.writeStartObject();
-        field(SPEC_VERSION, "1.0");
-        field(ID, new Cursor(epoch, entry.position()).text());
-        field(SOURCE, source);
+        constant(SPEC_VERSION, VERSION);
+        plain(ID, new Cursor(epoch, entry.position()).text());
+        constant(SOURCE, source);
         field(TYPE, entry.content().type());
         field(SUBJECT, entry.content().subject());
-        field(TIME, Times.text(entry.appendedAtMs()));
+        plain(TIME, Times.text(entry.appendedAtMs()));
         if (entry.content().isTombstone()) {
             out.writeStringField("method", "DELETE");
         }
@@ -110,13 +111,13 @@ final class EntryJson {
         if (message.deviceTimeMs().isPresent()) {
             long timeMs = message.deviceTimeMs().getAsLong();
             if (Times.isWritable(timeMs)) {
-                field(DEVICE_TIME, Times.text(timeMs));
+                plain(DEVICE_TIME, Times.text(timeMs));
             } else {
                 // A string, since a CloudEvents integer has only 32 bits.
                 out.writeStringField("devicetimems", Long.toString(timeMs));
             }
         }
-        field(RECEIVED_TIME, Times.text(reading.receivedAtMs()));
+        plain(RECEIVED_TIME, Times.text(reading.receivedAtMs()));
         field(MESSAGE_ID, message.messageId().isEmpty() ? null : message.messageId());
         attributes(message.attributes());
         payload(message.payload());
@@ -169,6 +170,18 @@ final class EntryJson {
             out.writeFieldName(DATA);
             out.writeRawValue(json);
         }
+    }
+
+    private void constant(SerializableString name, SerializableString value) throws IOException {
+        out.writeFieldName(name);
+        out.writeString(value);
+    }
+
+    /** For text of Weir's own making, which needs no escaping: looking for some is a third of an entry's cost. */
+    private void plain(SerializableString name, String value) throws IOException {
+        out.writeFieldName(name);
+        byte[] bytes = value.getBytes(UTF_8);
+        out.writeRawUTF8String(bytes, 0, bytes.length);
     }
 
     private void field(SerializableString name, @Nullable String value) throws IOException {
