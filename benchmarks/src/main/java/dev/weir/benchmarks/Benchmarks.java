@@ -13,15 +13,12 @@ import picocli.CommandLine.ScopeType;
             IndexBenchmark.class,
             HistoryBenchmark.class,
             StormBenchmark.class,
-<<<<<<< HEAD
             CatchUpBenchmark.class,
             WaitersBenchmark.class,
-            FreshnessBenchmark.class
-=======
+            FreshnessBenchmark.class,
             BusProxyBenchmark.class,
             BusLatencyBenchmark.class,
             BusRequestsBenchmark.class
->>>>>>> d4cf65a (Benchmark the bus beside zmq_proxy and nats-server)
         })
 public final class Benchmarks {
     @Option(
