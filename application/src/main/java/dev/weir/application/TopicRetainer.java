@@ -18,8 +18,9 @@ import java.util.concurrent.locks.ReentrantLock;
  * listener blocks, so that what is lost is lost in the bus's queue, where it is counted.
  */
 final class TopicRetainer implements Task {
+    static final int MAX_WAITING_EVENTS = 2_000;
+
     private static final Logger LOG = System.getLogger(Weir.class.getName());
-    private static final int MAX_WAITING_EVENTS = 2 * Feeds.MAX_BATCH_EVENTS;
     private static final int MAX_WAITING_BYTES = 2 * 1024 * 1024;
     private static final long FINISH_NANOS = TimeUnit.SECONDS.toNanos(1);
 

@@ -144,8 +144,9 @@ class BusJoinsTest {
     @Test
     void anOutageHoldsTheListenerBackAndThenEachMessageIsRetainedOnce() throws InterruptedException {
         node.weir.joins().retain(bus, "", ALERTS, JSON);
+        int messages = TopicRetainer.MAX_WAITING_EVENTS + 500;
         var listening = new Thread(() ->
-                IntStream.range(0, 2_500).forEach(i -> bus.listener.accept(Frames.ofText("t", "" + i))));
+                IntStream.range(0, messages).forEach(i -> bus.listener.accept(Frames.ofText("t", "" + i))));
         listening.start();
         await().until(() -> listening.getState() == Thread.State.WAITING);
         node.storage.once("feeds.append", Fault.LOSE_ANSWER);
@@ -157,7 +158,7 @@ class BusJoinsTest {
         listening.join();
         node.work();
 
-        assertThat(node.weir.feeds().describe(ALERTS).lastPosition()).isEqualTo(2_500);
+        assertThat(node.weir.feeds().describe(ALERTS).lastPosition()).isEqualTo(messages);
     }
 
     @Test
