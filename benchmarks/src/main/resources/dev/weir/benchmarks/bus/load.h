@@ -1,5 +1,5 @@
 /*
- * What the load generators share. Each prints "start" when its warm-up is over, and then one line of name=value
+ * What the load generators share. Each prints "start" when its lead-in is over, and then one line of name=value
  * figures, so that its driver can read the server's CPU time at both moments.
  */
 #define _GNU_SOURCE
@@ -44,14 +44,14 @@ static inline void count(atomic_long *counter) {
     atomic_store_explicit(counter, atomic_load_explicit(counter, memory_order_relaxed) + 1, memory_order_relaxed);
 }
 
-/* Reports how far two counts rise after the warm-up, and ends the process. */
-static inline void measure(const char *warm_up, const char *seconds, atomic_long *done, atomic_long *lost) {
-    sleep(atoi(warm_up));
+/* Reports how far two counts rise after the lead-in, and ends the process. */
+static inline void measure(const char *lead_in, const char *seconds, atomic_long *done, atomic_long *lost) {
+    sleep(atoi(lead_in));
     long done_before = *done, lost_before = *lost;
     int64_t start = now_ns();
     announce_start();
     sleep(atoi(seconds));
-    printf("done=%ld lost=%ld seconds=%f warmUpDone=%ld\n", *done - done_before, *lost - lost_before,
+    printf("done=%ld lost=%ld seconds=%f leadIn=%ld\n", *done - done_before, *lost - lost_before,
            (now_ns() - start) / 1e9, done_before);
     fflush(stdout);
     _exit(0);

@@ -1,7 +1,7 @@
 /*
  * A publisher at a fixed rate and a subscriber, which speak ZMTP on bare sockets so that they are not the limit.
  * Latency counts from when a message was due, so a publisher that is held up hides nothing.
- * Usage: PUBLISH SUBSCRIBE PER_SECOND WARM_UP SECONDS
+ * Usage: PUBLISH SUBSCRIBE PER_SECOND LEAD_IN SECONDS
  */
 #include "load.h"
 #include <arpa/inet.h>
@@ -13,7 +13,7 @@
 #define BUCKET_NS 10000
 #define BUCKETS 1000000
 
-static long per_second, warm_up_messages, all_messages;
+static long per_second, lead_in_messages, all_messages;
 static int64_t start;
 static long histogram[BUCKETS];
 
@@ -66,10 +66,10 @@ static void *publish(void *socket) {
     return NULL;
 }
 
-/* Returns how many messages of the warm-up arrived. The others are in the histogram. */
+/* Returns how many messages of the lead-in arrived. The others are in the histogram. */
 static long subscribe(int socket) {
     static unsigned char bytes[BATCH * FRAME_BYTES];
-    long last = -1, warm_up_received = 0;
+    long last = -1, lead_in_received = 0;
     ssize_t size = 0, more;
     while (last < all_messages - 1 && (more = recv(socket, bytes + size, sizeof bytes - size, 0)) > 0) {
         int64_t now = now_ns();
@@ -78,12 +78,12 @@ static long subscribe(int socket) {
             long number;
             memcpy(&number, bytes + at + 2, sizeof number);
             REQUIRE(bytes[at] == 0 && bytes[at + 1] == BODY_BYTES && number > last);
-            if (number < warm_up_messages) {
-                warm_up_received++;
+            if (number < lead_in_messages) {
+                lead_in_received++;
             } else {
                 int64_t bucket = (now - due_ns(number)) / BUCKET_NS;
                 histogram[bucket < BUCKETS ? bucket : BUCKETS - 1]++;
-                if (last < warm_up_messages) {
+                if (last < lead_in_messages) {
                     announce_start();
                 }
             }
@@ -91,7 +91,7 @@ static long subscribe(int socket) {
         }
         memmove(bytes, bytes + at, size -= at);
     }
-    return warm_up_received;
+    return lead_in_received;
 }
 
 static double percentile_ms(long received, double share) {
@@ -106,8 +106,8 @@ int main(int argc, char **argv) {
     static const char subscribe_and_ping[] = "\4\12\11SUBSCRIBE\4\7\4PING\0\0";
     REQUIRE(argc == 6);
     per_second = atol(argv[3]);
-    warm_up_messages = per_second * atol(argv[4]);
-    all_messages = warm_up_messages + per_second * atol(argv[5]);
+    lead_in_messages = per_second * atol(argv[4]);
+    all_messages = lead_in_messages + per_second * atol(argv[5]);
     int subscriber = connect_as("SUB", argv[2]), publisher = connect_as("PUB", argv[1]);
     send_all(subscriber, subscribe_and_ping, sizeof subscribe_and_ping - 1);
     skip_frame(subscriber);
@@ -115,13 +115,13 @@ int main(int argc, char **argv) {
 
     start = now_ns();
     spawn(publish, &publisher);
-    long warm_up_lost = warm_up_messages - subscribe(subscriber), received = 0;
-    double seconds = (now_ns() - due_ns(warm_up_messages)) / 1e9;
+    long lead_in_lost = lead_in_messages - subscribe(subscriber), received = 0;
+    double seconds = (now_ns() - due_ns(lead_in_messages)) / 1e9;
     for (long bucket = 0; bucket < BUCKETS; bucket++) {
         received += histogram[bucket];
     }
-    printf("done=%ld lost=%ld seconds=%f warmUpDone=%ld warmUpLost=%ld p50=%f p99=%f max=%f\n", received,
-           all_messages - warm_up_messages - received, seconds, warm_up_messages - warm_up_lost, warm_up_lost,
+    printf("done=%ld lost=%ld seconds=%f leadIn=%ld p50=%f p99=%f max=%f\n", received,
+           all_messages - lead_in_messages - received, seconds, lead_in_messages - lead_in_lost,
            percentile_ms(received, 0.5), percentile_ms(received, 0.99), percentile_ms(received, 1));
     return 0;
 }

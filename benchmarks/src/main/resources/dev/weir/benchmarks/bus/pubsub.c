@@ -1,4 +1,4 @@
-/* One libzmq publisher, as fast as it can go, and one subscriber. Usage: PUBLISH SUBSCRIBE WARM_UP SECONDS */
+/* One libzmq publisher, as fast as it can go, and one subscriber. Usage: PUBLISH SUBSCRIBE LEAD_IN SECONDS */
 #include "load.h"
 #include <zmq.h>
 

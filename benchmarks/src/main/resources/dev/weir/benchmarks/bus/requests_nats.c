@@ -1,6 +1,6 @@
 /*
  * The same as requests_weir.c, with NATS's own C library. A request's id is the last part of its reply subject.
- * Usage: URL WINDOW WARM_UP SECONDS
+ * Usage: URL WINDOW LEAD_IN SECONDS
  */
 #include "load.h"
 #include <nats/nats.h>

@@ -1,4 +1,4 @@
-/* A libzmq client that keeps WINDOW requests open, and a worker that echoes. Usage: BROKER WINDOW WARM_UP SECONDS */
+/* A libzmq client that keeps WINDOW requests open, and a worker that echoes. Usage: BROKER WINDOW LEAD_IN SECONDS */
 #include "load.h"
 #include <zmq.h>
 
