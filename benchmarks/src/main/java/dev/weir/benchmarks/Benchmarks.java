@@ -1,5 +1,6 @@
 package dev.weir.benchmarks;
 
+import dev.weir.benchmarks.bus.BusBenchmarks;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -16,9 +17,7 @@ import picocli.CommandLine.ScopeType;
             CatchUpBenchmark.class,
             WaitersBenchmark.class,
             FreshnessBenchmark.class,
-            BusProxyBenchmark.class,
-            BusLatencyBenchmark.class,
-            BusRequestsBenchmark.class
+            BusBenchmarks.class
         })
 public final class Benchmarks {
     @Option(
