@@ -4,10 +4,10 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 
 /** Runs work on a thread that does not keep a failed benchmark alive. */
-final class Background {
+public final class Background {
     private Background() {}
 
-    static <T> FutureTask<T> start(String name, Callable<T> work) {
+    public static <T> FutureTask<T> start(String name, Callable<T> work) {
         var task = new FutureTask<>(work);
         var thread = new Thread(task, name);
         thread.setDaemon(true);

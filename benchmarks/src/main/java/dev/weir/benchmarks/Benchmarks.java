@@ -1,6 +1,14 @@
 package dev.weir.benchmarks;
 
 import dev.weir.benchmarks.bus.BusBenchmarks;
+import dev.weir.benchmarks.ingest.BurstBenchmark;
+import dev.weir.benchmarks.ingest.FootprintBenchmark;
+import dev.weir.benchmarks.ingest.HardCasesBenchmark;
+import dev.weir.benchmarks.ingest.HttpBenchmark;
+import dev.weir.benchmarks.ingest.IngestBenchmark;
+import dev.weir.benchmarks.ingest.LargeStoreBenchmark;
+import dev.weir.benchmarks.ingest.LatencyBenchmark;
+import dev.weir.benchmarks.ingest.SustainedBenchmark;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -10,7 +18,14 @@ import picocli.CommandLine.ScopeType;
         name = "benchmark",
         description = "Measures Weir on this machine, which should be doing nothing else.",
         subcommands = {
+            BurstBenchmark.class,
+            SustainedBenchmark.class,
+            LatencyBenchmark.class,
+            HttpBenchmark.class,
+            HardCasesBenchmark.class,
+            FootprintBenchmark.class,
             IngestBenchmark.class,
+            LargeStoreBenchmark.class,
             IndexBenchmark.class,
             HistoryBenchmark.class,
             StormBenchmark.class,

@@ -4,7 +4,7 @@ import java.util.List;
 import picocli.CommandLine.Option;
 
 /** The stores that a benchmark runs on. */
-final class Engines {
+public final class Engines {
     @Option(names = "--store", split = ",", description = "Default: sqlite,mariadb.")
-    List<Site.Engine> chosen = List.of(Site.Engine.values());
+    public List<Site.Engine> chosen = List.of(Site.Engine.values());
 }

@@ -9,6 +9,7 @@ import dev.weir.client.simulator.Fleet;
 import dev.weir.client.simulator.FleetBuilder;
 import dev.weir.testkit.JavaProcess;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -21,8 +22,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The stock server in a process of its own, with a heap of 256 MB. WEIR_BENCHMARK_JAVA_OPTS can add a profiler. */
-final class Node implements AutoCloseable {
+public final class Node implements AutoCloseable {
     private static final String TOKEN = "benchmark";
+    private static final ObjectMapper JSON = new ObjectMapper();
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     private final HttpClient client =
@@ -30,7 +32,7 @@ final class Node implements AutoCloseable {
     private final JavaProcess process;
     private final URI url;
 
-    Node(Site site, List<String> jvmOptions, String... flags) {
+    public Node(Site site, List<String> jvmOptions, String... flags) {
         String profiling = System.getenv().getOrDefault("WEIR_BENCHMARK_JAVA_OPTS", "");
         ProcessBuilder command = JavaProcess.command(
                 Main.class,
@@ -47,7 +49,7 @@ final class Node implements AutoCloseable {
         url = URI.create(process.await("^http +(\\S+)"));
     }
 
-    FleetBuilder fleet() {
+    public FleetBuilder fleet() {
         return Fleet.builder(nativeAddress());
     }
 
@@ -71,7 +73,7 @@ final class Node implements AutoCloseable {
         return pages.next().getRawPath() + "?" + pages.next().getRawQuery();
     }
 
-    URI url() {
+    public URI url() {
         return url;
     }
 
@@ -90,8 +92,14 @@ final class Node implements AutoCloseable {
         return answer;
     }
 
-    JsonNode status() throws IOException, InterruptedException {
-        return new ObjectMapper().readTree(get("/status").body());
+    public JsonNode status() throws IOException, InterruptedException {
+        try (InputStream body = request(url.resolve("/status")).getInputStream()) {
+            return JSON.readTree(body);
+        }
+    }
+
+    public ProcessHandle handle() {
+        return process.handle();
     }
 
     /** Lets the fleet deliver what it holds, and requires that the feed has each of its readings once. */

@@ -4,19 +4,19 @@ import java.util.List;
 import java.util.Locale;
 
 /** Prints figures as they come, since a run takes minutes. */
-final class Report {
+public final class Report {
     private Report() {}
 
     @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.
-    static void line(String format, Object... values) {
+    public static void line(String format, Object... values) {
         System.out.println(String.format(Locale.ROOT, format, values));
     }
 
-    static double secondsSince(long startNanos) {
+    public static double secondsSince(long startNanos) {
         return (System.nanoTime() - startNanos) / 1e9;
     }
 
-    static double median(List<Double> values) {
+    public static double median(List<Double> values) {
         return percentile(values, 50);
     }
 
@@ -29,13 +29,13 @@ final class Report {
                 percentile(waitsMs, 100));
     }
 
-    static double percentile(List<Double> values, double percent) {
+    public static double percentile(List<Double> values, double percent) {
         List<Double> sorted = values.stream().sorted().toList();
         return sorted.get(Math.max(0, (int) Math.ceil(sorted.size() * percent / 100) - 1));
     }
 
     /** A figure from a run that lost or doubled a reading is worth nothing. */
-    static void require(boolean holds, Object otherwise) {
+    public static void require(boolean holds, Object otherwise) {
         if (!holds) {
             throw new IllegalStateException("the run is void: " + otherwise);
         }

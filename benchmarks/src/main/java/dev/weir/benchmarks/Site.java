@@ -9,20 +9,31 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A new, empty store with full durability, which is deleted on closing. MariaDB runs with its defaults. */
-final class Site implements AutoCloseable {
+public final class Site implements AutoCloseable {
+    private static final String SQLITE_SETTINGS =
+            "?journal_mode=WAL&synchronous=FULL&cache_size=-32000&busy_timeout=30000";
+
     private final Path folder = Files.createTempDirectory("weir-benchmark-");
+    private final Engine engine;
     private final @Nullable MariaDbServer mariaDb;
     private final @Nullable String db;
 
-    Site(Engine engine) throws IOException {
+    public Site(Engine engine) throws IOException {
+        this.engine = engine;
         mariaDb = engine == Engine.MARIADB ? MariaDbServer.start() : null;
         db = mariaDb == null ? null : mariaDb.newDatabase();
+    }
+
+    public Engine engine() {
+        return engine;
     }
 
     List<String> flags() {
@@ -30,15 +41,45 @@ final class Site implements AutoCloseable {
     }
 
     /** Opens the store in this process, with the server's own settings. */
-    Store open() throws IOException {
+    public Store open() throws IOException {
         Store store = Store.at(folder, db);
         store.migrate();
         return store;
     }
 
-    Connection connect() throws SQLException {
+    public Connection connect() throws SQLException {
         return DriverManager.getConnection(
-                db == null ? "jdbc:sqlite:" + folder.resolve("weir.db") + "?journal_mode=WAL&synchronous=FULL" : db);
+                db == null
+                        ? "jdbc:sqlite:" + folder.resolve("weir.db") + SQLITE_SETTINGS
+                        : db + "&useServerPrepStmts=true");
+    }
+
+    /** Runs statements, each in a transaction of its own. */
+    public void execute(String... statements) throws SQLException {
+        try (Connection connection = connect();
+                Statement sql = connection.createStatement()) {
+            for (String statement : statements) {
+                sql.execute(statement);
+            }
+        }
+    }
+
+    /** Returns the one row of a query for whole numbers, with 0 for null. */
+    public long[] numbers(String query) throws SQLException {
+        try (Connection connection = connect();
+                Statement sql = connection.createStatement();
+                ResultSet row = sql.executeQuery(query)) {
+            Report.require(row.next(), "no row answers " + query);
+            long[] values = new long[row.getMetaData().getColumnCount()];
+            for (int column = 0; column < values.length; column++) {
+                values[column] = row.getLong(column + 1);
+            }
+            return values;
+        }
+    }
+
+    public long number(String query) throws SQLException {
+        return numbers(query)[0];
     }
 
     /** Only a store without readings may change its width. */
@@ -58,8 +99,12 @@ final class Site implements AutoCloseable {
         Folders.delete(folder);
     }
 
-    enum Engine {
+    public enum Engine {
         SQLITE,
-        MARIADB
+        MARIADB;
+
+        public String title() {
+            return this == SQLITE ? "SQLite" : "MariaDB";
+        }
     }
 }

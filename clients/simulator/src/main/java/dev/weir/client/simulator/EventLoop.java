@@ -5,11 +5,13 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 
 /** Drives all of a fleet's connections from one thread. Times are nanoseconds from the start. */
 final class EventLoop {
@@ -23,17 +25,20 @@ final class EventLoop {
     private final Selector selector;
     private final Workload workload;
     private final Link[] links;
-    private final ByteBuffer inBuffer = ByteBuffer.allocate(BUFFER_BYTES);
+    private final ByteBuffer inBuffer = ByteBuffer.allocateDirect(BUFFER_BYTES);
     private final ByteBuffer outBuffer;
     private final PriorityQueue<Alarm> alarms = new PriorityQueue<>(Comparator.comparingLong(Alarm::nanos));
     private final BitSet linksWithNews = new BitSet();
+    private final ArrayDeque<Link> heldBack = new ArrayDeque<>();
+    private final ArrayDeque<SelectionKey> ready = new ArrayDeque<>();
+    private final Consumer<SelectionKey> noteReady = ready::add;
     private final long originNanos;
     private long nextSweepNanos;
 
     EventLoop(Plan plan, Workload workload, Scoreboard score, SplittableRandom random) throws IOException {
         this.selector = Selector.open();
         this.workload = workload;
-        this.outBuffer = ByteBuffer.allocate(BUFFER_BYTES + plan.maxFrameBytes());
+        this.outBuffer = ByteBuffer.allocateDirect(BUFFER_BYTES + plan.maxFrameBytes());
         this.links = new Link[plan.connections()];
         Arrays.setAll(links, number -> new Link(number, this, plan, workload, score, random));
         linksWithNews.set(0, links.length);
@@ -56,12 +61,22 @@ final class EventLoop {
         alarms.add(new Alarm(nanos, link));
     }
 
+    /** Advances the link when the fleet may send again, after those that have waited longer. */
+    void advanceWhenAllowed(Link link) {
+        heldBack.add(link);
+    }
+
     /** Does all that is ready or due, and returns when more will be. */
     long step() {
-        for (SelectionKey key : selector.selectedKeys()) {
-            ((Link) key.attachment()).onReady(key, now());
+        while (workload.maySend() && !heldBack.isEmpty()) {
+            heldBack.remove().resume(now());
         }
-        selector.selectedKeys().clear();
+        for (SelectionKey key = ready.poll(); key != null; key = ready.poll()) {
+            // A link that was resumed above may have closed its socket.
+            if (key.isValid()) {
+                ((Link) key.attachment()).onReady(key, now());
+            }
+        }
         long now = now();
         produce(now);
         while (nextAlarmNanos() <= now) {
@@ -77,9 +92,9 @@ final class EventLoop {
     void waitUntil(long nanos) throws IOException {
         long waitNanos = nanos - now();
         if (waitNanos > 0) {
-            selector.select(Math.max(1, waitNanos / 1_000_000));
+            selector.select(noteReady, Math.max(1, waitNanos / 1_000_000));
         } else {
-            selector.selectNow();
+            selector.selectNow(noteReady);
         }
     }
 
@@ -103,7 +118,9 @@ final class EventLoop {
             links[link].noteWorkOf(device);
             linksWithNews.set(link);
         }
-        linksWithNews.stream().forEach(link -> links[link].advance(now()));
+        for (int link = linksWithNews.nextSetBit(0); link >= 0; link = linksWithNews.nextSetBit(link + 1)) {
+            links[link].advance(now());
+        }
         linksWithNews.clear();
     }
 

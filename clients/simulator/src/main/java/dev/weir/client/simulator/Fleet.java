@@ -9,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +66,27 @@ public final class Fleet implements AutoCloseable {
     /** Forgets the waits so far, such as those of a warm-up. */
     public void resetLatency() {
         locked(() -> score.latency = new Latency());
+    }
+
+    /**
+     * Lets the fleet send about this many more readings, resends included, in place of any earlier allowance. It then
+     * holds what it has until the next call. A connection that has begun to fill its window finishes doing so.
+     */
+    public void allow(long readings) {
+        lock.lock();
+        try {
+            workload.allow(readings);
+        } finally {
+            lock.unlock();
+        }
+        loop.selector().wakeup();
+    }
+
+    /** Returns how many readings each device has made, by its number. Their sequences count from 0. */
+    public int[] producedByDevice() {
+        return locked(() -> IntStream.range(0, plan.roster().size())
+                .map(device -> workload.device(device).produced)
+                .toArray());
     }
 
     /** Makes no more readings. Those already made are still delivered. */

@@ -21,6 +21,7 @@ public final class FleetBuilder {
     private int connections = MAX_DEVICES;
     private int readingsPerTurn = 100;
     private OptionalDouble rate = OptionalDouble.empty();
+    private int readingsAtOnce = 1;
     private int backlog;
     private int readingsPerDevice = Integer.MAX_VALUE;
     private int payloadBytes = 100;
@@ -82,6 +83,12 @@ public final class FleetBuilder {
         return this;
     }
 
+    /** Sets how many of a device's readings fall due together at a fixed rate, and so share a write. Default 1. */
+    public FleetBuilder readingsAtOnce(int count) {
+        readingsAtOnce = Require.between("the readings at once", count, 1, Integer.MAX_VALUE);
+        return this;
+    }
+
     /** Makes a reading whenever a device may send one. */
     public FleetBuilder unlimitedRate() {
         return rate(Plan.UNLIMITED);
@@ -119,11 +126,19 @@ public final class FleetBuilder {
 
     /** Stamps each device's first reading with {@code start}, and each further one a {@code step} later. */
     public FleetBuilder steppingClock(Instant start, Duration step) {
+        return steppingClock(start, step, Duration.ZERO);
+    }
+
+    /** As {@link #steppingClock(Instant, Duration)}, with the devices' first readings spread over {@code scatter}. */
+    public FleetBuilder steppingClock(Instant start, Duration step, Duration scatter) {
+        if (scatter.isNegative()) {
+            throw new IllegalArgumentException("the clocks' scatter must not be negative, but is " + scatter);
+        }
         if (start.toEpochMilli() <= Frames.NO_CLOCK) {
             throw new IllegalArgumentException("the clock must start after 1970 began, not at " + start);
         }
         clock = DeviceClock.stepping(
-                start.toEpochMilli(), Require.period("the clock's step", step).toMillis());
+                start.toEpochMilli(), Require.period("the clock's step", step).toMillis(), scatter.toMillis());
         return this;
     }
 
@@ -199,6 +214,7 @@ public final class FleetBuilder {
                 Math.min(connections, devices),
                 readingsPerTurn,
                 rate.orElse(devices),
+                readingsAtOnce,
                 backlog,
                 readingsPerDevice,
                 payloadBytes,

@@ -44,6 +44,7 @@ final class Link {
     // After trouble one frame goes alone, so that even a very bad network lets some through.
     private boolean probing;
     private boolean pinged;
+    private boolean heldBack;
     private long waitingSinceNanos;
     private long reconnectAtNanos;
     private long alarmNanos = -1;
@@ -77,6 +78,11 @@ final class Link {
         } catch (IOException e) {
             fail(e, now);
         }
+    }
+
+    void resume(long now) {
+        heldBack = false;
+        advance(now);
     }
 
     void onReady(SelectionKey key, long now) {
@@ -154,6 +160,13 @@ final class Link {
     }
 
     private void send(Pipe open, long now) throws IOException {
+        if (!workload.maySend()) {
+            if (!heldBack) {
+                heldBack = true;
+                loop.advanceWhenAllowed(this);
+            }
+            return;
+        }
         ByteBuffer out = loop.outBuffer().clear();
         while (!open.isClogged() && unanswered.size() < (probing ? 1 : window)) {
             int start = out.position();

@@ -12,6 +12,7 @@ record Plan(
         int connections,
         int readingsPerTurn,
         double rate,
+        int readingsAtOnce,
         int backlog,
         int readingsPerDevice,
         int payloadBytes,

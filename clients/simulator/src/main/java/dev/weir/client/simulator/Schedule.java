@@ -14,8 +14,9 @@ final class Schedule {
 
     Schedule(Plan plan) {
         this.plan = plan;
-        this.ticksPerTurn = Math.max(1, Math.min(plan.readingsPerTurn(), plan.readingsPerDevice() - plan.backlog()));
-        this.nanosPerTick = NANOS_PER_SECOND / plan.rate();
+        this.ticksPerTurn = Math.max(
+                1, Math.min(plan.readingsPerTurn(), plan.readingsPerDevice() - plan.backlog()) / plan.readingsAtOnce());
+        this.nanosPerTick = NANOS_PER_SECOND / plan.rate() * plan.readingsAtOnce();
     }
 
     long nanosOf(long tick) {
@@ -33,7 +34,9 @@ final class Schedule {
         if (sequence < plan.backlog()) {
             return (sequence - plan.backlog()) * NANOS_PER_SECOND;
         }
-        return plan.isUnlimited() ? batch.madeNanos() : nanosOf(tickOf(device, sequence - plan.backlog()));
+        return plan.isUnlimited()
+                ? batch.madeNanos()
+                : nanosOf(tickOf(device, (sequence - plan.backlog()) / plan.readingsAtOnce()));
     }
 
     private long tickOf(int device, int nth) {

@@ -17,6 +17,7 @@ final class Workload {
     private final long startWallMs = System.currentTimeMillis();
     private long nextTick;
     private long repeatsOwed;
+    private long allowance = Long.MAX_VALUE;
     private boolean stopped;
 
     Workload(Plan plan, Scoreboard score, SplittableRandom random) {
@@ -38,6 +39,14 @@ final class Workload {
         stopped = true;
     }
 
+    void allow(long readings) {
+        allowance = readings;
+    }
+
+    boolean maySend() {
+        return allowance > 0;
+    }
+
     boolean isDrained() {
         return !isProducing() && score.acknowledged == score.produced && repeatsOwed == 0;
     }
@@ -47,10 +56,10 @@ final class Workload {
         return isProducing() && !plan.isUnlimited() ? schedule.nanosOf(nextTick) : Long.MAX_VALUE;
     }
 
-    /** Makes the reading that is due next, unless its device has made all of its own, and returns that device. */
+    /** Makes the readings that are due next, unless its device has made all of its own, and returns that device. */
     SimulatedDevice produceNext() {
         SimulatedDevice device = devices[schedule.deviceOf(nextTick++)];
-        produce(device, 1);
+        produce(device, plan.readingsAtOnce());
         return device;
     }
 
@@ -85,11 +94,12 @@ final class Workload {
         int start = Frames.beginData(out, frameNumber, batch.count());
         for (int sequence = batch.firstSequence(); sequence < batch.endSequence(); sequence++) {
             long wallTimeMs = startWallMs + schedule.dueNanos(device.number, sequence, batch) / 1_000_000;
-            long timeMs = plan.clock().timeMs(sequence, wallTimeMs);
+            long timeMs = plan.clock().timeMs(device.number, sequence, wallTimeMs);
             Frames.putRecord(out, sequence, timeMs, payloads.of(device.number, sequence, timeMs));
         }
         Frames.endData(out, start);
         score.sent += batch.count();
+        allowance -= batch.count();
     }
 
     void acknowledge(SimulatedDevice device, Batch batch, long nowNanos) {

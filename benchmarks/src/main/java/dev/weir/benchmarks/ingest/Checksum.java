@@ -1,0 +1,41 @@
+package dev.weir.benchmarks.ingest;
+
+import dev.weir.benchmarks.Report;
+import dev.weir.benchmarks.Site;
+import java.sql.SQLException;
+
+/**
+ * The count of a set of readings, and a sum over their devices and sequences. A lost or doubled reading changes the
+ * count; one of each, the sum.
+ */
+final class Checksum {
+    private long count;
+    private long sum;
+
+    static Checksum of(int[] readingsByDevice) {
+        var checksum = new Checksum();
+        for (int device = 0; device < readingsByDevice.length; device++) {
+            for (int sequence = 0; sequence < readingsByDevice[device]; sequence++) {
+                checksum.add(device, sequence);
+            }
+        }
+        return checksum;
+    }
+
+    void add(long device, long sequence) {
+        count++;
+        sum += (device + 1) * (sequence + 1);
+    }
+
+    /** Fails unless the readings after this position are just these. The SQL gives a row's sequence. */
+    void requireStored(Site site, long afterPosition, String sequenceSql) throws SQLException {
+        long[] stored = site.numbers("SELECT COUNT(*), SUM((CAST(SUBSTR(device, " + (Workload.ID_PREFIX.length() + 1)
+                + ") AS INTEGER) + 1) * (CAST(" + sequenceSql + " AS INTEGER) + 1)) FROM readings WHERE position > "
+                + afterPosition);
+        Report.require(
+                stored[0] == count && stored[1] == sum,
+                count + " readings with checksum " + sum + " were acknowledged, and " + stored[0] + " with checksum "
+                        + stored[1] + " are stored");
+        Report.line("    audit: %,d acknowledged, each stored once", count);
+    }
+}

@@ -1,0 +1,96 @@
+package dev.weir.benchmarks.ingest;
+
+import dev.weir.benchmarks.Report;
+import dev.weir.benchmarks.Site;
+import dev.weir.domain.message.IdentityKind;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HexFormat;
+
+/**
+ * Puts a past into a store by SQL, many times faster than sending it would. The rows are the usual workload's, from its
+ * start on, in the same table and indexes. They take positions that were set aside before the server started, so the
+ * server need not be told.
+ */
+final class History {
+    static final String INSERT = "INSERT INTO readings (position, time_bucket, stored_at, device, reading_time,"
+            + " has_clock, received_at, identity_kind, fingerprint, message_id, media_type, payload_bytes, payload)";
+    static final int TIMED = IdentityKind.TIMED.code();
+
+    private static final int TRANSACTION = 200_000;
+
+    private final Site site;
+    private final boolean sqlite;
+    private final long bucketMs;
+
+    /** Sets so many positions aside in a store that no server has used. */
+    History(Site site, long positions) throws Exception {
+        site.open().close();
+        site.execute(
+                "UPDATE feeds SET last_position = " + positions + " WHERE name = 'readings'",
+                "UPDATE latest_cursor SET position = " + positions);
+        this.site = site;
+        this.sqlite = site.engine() == Site.Engine.SQLITE;
+        this.bucketMs = site.number("SELECT bucket_ms FROM ledger");
+    }
+
+    /** Returns the device time that so many readings cover. */
+    static Duration span(long readings) {
+        return Workload.STEP.multipliedBy(readings / Workload.DEVICES);
+    }
+
+    /** Leaves the store with just so many readings. The server must be idle. */
+    void resetTo(long readings) throws SQLException {
+        site.execute(sqlite ? "DELETE FROM readings" : "TRUNCATE readings");
+        long perBucket = bucketMs / Workload.STEP.toMillis();
+        String device = quotient("seq", perBucket) + " % " + Workload.DEVICES;
+        String sequence =
+                "(" + quotient("seq", perBucket * Workload.DEVICES) + " * " + perBucket + " + seq % " + perBucket + ")";
+        String timeMs = "(" + Workload.START.toEpochMilli() + " + " + sequence + " * " + Workload.STEP.toMillis() + ")";
+        String now = Long.toString(System.currentTimeMillis());
+        fill(
+                readings,
+                INSERT,
+                "seq + 1",
+                quotient(timeMs, bucketMs),
+                now,
+                "CONCAT('" + Workload.ID_PREFIX + "', " + device + ")",
+                timeMs,
+                "1",
+                now,
+                Integer.toString(TIMED),
+                sixteenBytes("seq"),
+                sequence,
+                "'application/json'",
+                Integer.toString(Workload.PAYLOAD_BYTES),
+                "x'" + HexFormat.of().formatHex(Workload.payload()) + "'");
+        long stored = site.number("SELECT MAX(position) FROM readings");
+        Report.require(stored == readings, "the history ends at " + stored + ", not at " + readings);
+    }
+
+    /** Gives the empty ledger of keys so many, spread evenly as hashes are. */
+    void addKeys(long keys) throws SQLException {
+        fill(keys, "INSERT INTO reading_keys (key_hash)", sixteenBytes("seq * " + (1L << 48) / keys));
+    }
+
+    private void fill(long rows, String insert, String... values) throws SQLException {
+        for (long first = 0; first < rows; first += TRANSACTION) {
+            long last = Math.min(rows, first + TRANSACTION) - 1;
+            String numbers = sqlite
+                    ? "(WITH RECURSIVE n(seq) AS (SELECT " + first + " UNION ALL SELECT seq + 1 FROM n WHERE seq < "
+                            + last + ") SELECT seq FROM n)"
+                    : "seq_" + first + "_to_" + last;
+            site.execute(insert + " SELECT " + String.join(", ", values) + " FROM " + numbers);
+        }
+    }
+
+    private String quotient(String dividend, long divisor) {
+        return "(" + dividend + (sqlite ? " / " : " DIV ") + divisor + ")";
+    }
+
+    /** Returns SQL for bytes that begin with a number of 48 bits. */
+    private String sixteenBytes(String number) {
+        String hex = sqlite ? "PRINTF('%012x', " + number + ")" : "LPAD(HEX(" + number + "), 12, '0')";
+        return "UNHEX(CONCAT(" + hex + ", '" + "5a".repeat(10) + "'))";
+    }
+}

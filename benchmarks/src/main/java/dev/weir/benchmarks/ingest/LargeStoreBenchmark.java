@@ -1,0 +1,83 @@
+package dev.weir.benchmarks.ingest;
+
+import dev.weir.benchmarks.Report;
+import dev.weir.benchmarks.Site;
+import dev.weir.client.simulator.FleetBuilder;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "large-store",
+        header = "The sustained rate with 20 million readings stored against 200,000; late and keyed messages there.",
+        description = "One warm server is measured as in sustained, with MariaDB's buffer pool at 128 MB: first with"
+                + " its readings cut back to 200,000 before each round, then with the large history, which SQL puts"
+                + " in. Late readings then land all over that history. Last, the ledger of keys is given as many keys,"
+                + " and devices without clocks send keyed messages.")
+public final class LargeStoreBenchmark extends Scenario {
+    private static final long SMALL = 200_000;
+    private static final long BUFFER_POOL_BYTES = 128L << 20;
+    // Two settlements: these messages may be slow, and the backlog must be stored in the end.
+    private static final int SLOW_BACKLOG = 40_000;
+
+    @Option(names = "--millions", description = "Default: 20.")
+    int millions = 20;
+
+    @Option(names = "--no-hard-cases", description = "Leave out the late and the keyed messages.")
+    boolean plainOnly;
+
+    @Override
+    void measure(Arena arena) throws Exception {
+        long large = millions * 1_000_000L;
+        var site = new Site(arena.engine);
+        var history = new History(site, large);
+        try (var server = new WeirServer(site, options)) {
+            if (arena.engine == Site.Engine.MARIADB) {
+                long pool = site.number("SELECT @@innodb_buffer_pool_size");
+                Report.require(pool == BUFFER_POOL_BYTES, "the buffer pool has " + pool + " bytes");
+            }
+            server.warmUp();
+            String label = arena.label("stored from 200,000 readings on");
+            Figure small = arena.results.once(
+                    label,
+                    () -> arena.rounds.repeat(
+                            label, Figure.PER_SECOND, () -> fromSmall(history, server, arena.rounds)));
+
+            long start = System.nanoTime();
+            history.resetTo(large);
+            Report.line("    put in %,d readings in %.0f s", large, Report.secondsSince(start));
+            Figure usual = sustain(arena, server, "stored", server.fleet(), FleetLoad.USUAL_BACKLOG);
+            arena.results.atLeast(usual, 0.9, small);
+            if (!plainOnly) {
+                FleetBuilder late = server.fleet().steppingClock(Workload.START, Workload.STEP, History.span(large));
+                arena.results.atLeast(
+                        sustain(arena, server, "late readings", late, SLOW_BACKLOG),
+                        HardCasesBenchmark.LEAST_SHARE,
+                        usual);
+                history.addKeys(large);
+                arena.results.cost(
+                        sustain(arena, server, "keyed messages", server.fleet().noClock(), SLOW_BACKLOG), usual);
+            }
+        }
+    }
+
+    private static double fromSmall(History history, WeirServer server, Rounds rounds) throws Exception {
+        history.resetTo(SMALL);
+        try (var load = new FleetLoad(server, server.fleet())) {
+            // Until the backlog has built up, receiving takes more than its share.
+            Rounds.await(load, FleetLoad.USUAL_BACKLOG / 2);
+            double rate = rounds.perSecond(load);
+            load.finishAndAudit();
+            return rate;
+        }
+    }
+
+    private Figure sustain(Arena arena, WeirServer server, String what, FleetBuilder fleet, int backlog)
+            throws Exception {
+        String label = arena.label(what + " with " + millions + " million");
+        return arena.results.once(label, () -> {
+            try (var load = new FleetLoad(server, fleet, backlog)) {
+                return server.sustain(label, load);
+            }
+        });
+    }
+}
