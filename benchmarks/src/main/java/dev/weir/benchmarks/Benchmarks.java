@@ -9,6 +9,8 @@ import dev.weir.benchmarks.ingest.IngestBenchmark;
 import dev.weir.benchmarks.ingest.LargeStoreBenchmark;
 import dev.weir.benchmarks.ingest.LatencyBenchmark;
 import dev.weir.benchmarks.ingest.SustainedBenchmark;
+import java.io.IOException;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -17,7 +19,9 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "benchmark",
         description = "Measures Weir on this machine, which should be doing nothing else.",
+        footer = "%nWith no command, --quick runs sustained --quick.",
         subcommands = {
+            AllBenchmarks.class,
             BurstBenchmark.class,
             SustainedBenchmark.class,
             LatencyBenchmark.class,
@@ -44,11 +48,16 @@ public final class Benchmarks {
 
     private Benchmarks() {}
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException {
         System.setProperty("org.jooq.no-logo", "true");
         System.setProperty("org.jooq.no-tips", "true");
-        System.exit(new CommandLine(new Benchmarks())
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .execute(args));
+        List<String> given = List.of(args);
+        System.exit(run(given.equals(List.of(Quick.OPTION)) ? List.of("sustained", Quick.OPTION) : given));
+    }
+
+    static int run(List<String> args) throws IOException {
+        var command = new CommandLine(new Benchmarks()).setCaseInsensitiveEnumValuesAllowed(true);
+        Quick.addTo(command.getSubcommands().values(), args.contains(Quick.OPTION));
+        return command.execute(args.toArray(String[]::new));
     }
 }
