@@ -13,6 +13,7 @@
   <description>Feeds, consumer tokens and device history over HTTP.</description>
 
   <properties>
+    <module.name>dev.weir.adapters.feed</module.name>
     <cloudevents.version>4.0.1</cloudevents.version>
   </properties>
 

@@ -13,6 +13,7 @@
   <description>Device ingestion and the admin API over HTTP.</description>
 
   <properties>
+    <module.name>dev.weir.adapters.http</module.name>
     <cloudevents.version>4.0.1</cloudevents.version>
   </properties>
 

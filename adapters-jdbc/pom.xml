@@ -13,6 +13,7 @@
   <description>The storage ports on SQLite and MariaDB, and the device cache.</description>
 
   <properties>
+    <module.name>dev.weir.adapters.jdbc</module.name>
     <migrations>filesystem:${project.basedir}/src/main/resources/dev/weir/adapters/jdbc/migration/sqlite</migrations>
     <schema.url>jdbc:sqlite:${project.build.directory}/schema.db</schema.url>
   </properties>

@@ -12,6 +12,10 @@
   <artifactId>weir-adapters-tcp</artifactId>
   <description>Device protocols over raw TCP.</description>
 
+  <properties>
+    <module.name>dev.weir.adapters.tcp</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>

@@ -12,6 +12,10 @@
   <artifactId>weir-adapters-zmq</artifactId>
   <description>The bus: a proxy and a broker for ZeroMQ sockets.</description>
 
+  <properties>
+    <module.name>dev.weir.adapters.zmq</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>

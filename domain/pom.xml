@@ -12,6 +12,10 @@
   <artifactId>weir-domain</artifactId>
   <description>Values, rules and ports. Needs only the JDK.</description>
 
+  <properties>
+    <module.name>dev.weir.domain</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>net.jqwik</groupId>

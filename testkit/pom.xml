@@ -12,6 +12,10 @@
   <artifactId>weir-testkit</artifactId>
   <description>Port contracts, in-memory adapters, a manual clock, fault injection and architecture rules.</description>
 
+  <properties>
+    <module.name>dev.weir.testkit</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>

@@ -13,11 +13,14 @@
   <artifactId>weir-bus-client</artifactId>
   <description>Publishes, subscribes, serves and requests on a Weir bus.</description>
 
+  <properties>
+    <module.name>dev.weir.client.bus</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.zeromq</groupId>
       <artifactId>jeromq</artifactId>
-      <version>0.6.0</version>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>

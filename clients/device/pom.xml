@@ -12,4 +12,8 @@
 
   <artifactId>weir-device-client</artifactId>
   <description>The device side of the native protocol. Needs only the JDK.</description>
+
+  <properties>
+    <module.name>dev.weir.client.device</module.name>
+  </properties>
 </project>

@@ -13,6 +13,10 @@
   <artifactId>weir-feed-client</artifactId>
   <description>Follows a feed, and keeps its place.</description>
 
+  <properties>
+    <module.name>dev.weir.client.feed</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

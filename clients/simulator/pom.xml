@@ -13,6 +13,10 @@
   <artifactId>weir-simulator</artifactId>
   <description>A simulated fleet on real sockets, and the audit of what it sent.</description>
 
+  <properties>
+    <module.name>dev.weir.client.simulator</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
