@@ -23,7 +23,7 @@ import java.util.Optional;
  *
  * <p><b>Failures.</b> After a {@link StorageException} the next checkpoint tells whether the settlement was committed.
  * A message that the store will never take does not fail the rest: it is quarantined as {@link
- * QuarantineReason#UNSTORABLE}.
+ * dev.weir.domain.quarantine.QuarantineReason#UNSTORABLE}.
  */
 public interface Deduplication {
 
