@@ -164,6 +164,12 @@ public final class ZmqBusBuilder {
             throw new IllegalArgumentException("the bus's memory is " + memoryBytes
                     + " bytes; it must be at least eight times the largest message, which is " + maxMessageBytes);
         }
+        // Not a half, since some collectors report less than -Xmx.
+        long heapBytes = Runtime.getRuntime().maxMemory();
+        if (memoryBytes > heapBytes / 5 * 3) {
+            throw new IllegalArgumentException("the bus's memory is " + memoryBytes
+                    + " bytes, and needs a heap of twice its size, not " + heapBytes + ": lower it, or raise -Xmx");
+        }
         var rules = new BrokerRules(standInRequests, standInWait, newestFirst, heartbeat, jobDeadline, queueWait);
         return new Settings(
                 memoryBytes, maxMessageBytes, subscriberQueueBytes, maxConnections, senderRate, rules, time);
