@@ -1,4 +1,4 @@
-/* The bytes of the Weir dialect and of pulses, as docs/bus.md gives them. */
+/* The bytes of the Weir dialect and of pulses, as docs/bus-wire.md gives them. */
 #ifndef WB_WIRE_H
 #define WB_WIRE_H
 

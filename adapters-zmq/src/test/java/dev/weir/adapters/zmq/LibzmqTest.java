@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.testkit.Prerequisite;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,6 +86,25 @@ class LibzmqTest {
         }
     }
 
+    @Test
+    void theManualsExamplePrintsWhatItSays() throws Exception {
+        String example = Files.readString(Path.of("../docs/bus.md")).split("```(python)?")[3];
+        try (ZmqBus bus = Rig.onLoopback().start()) {
+            String script = example.replace(
+                            "tcp://127.0.0.1:5555",
+                            bus.addresses(Endpoint.BROKER).get(0))
+                    .replace(
+                            "tcp://127.0.0.1:5556",
+                            bus.addresses(Endpoint.PUBLISH).get(0))
+                    .replace(
+                            "tcp://127.0.0.1:5557",
+                            bus.addresses(Endpoint.SUBSCRIBE).get(0));
+            var python = new ProcessBuilder(PYTHON, "-c", "import signal; signal.alarm(60)" + script);
+
+            awaitOutput(python.redirectErrorStream(true).start(), "b'BRAKE'\n[b'speed/front', b'12']");
+        }
+    }
+
     private static Process start(String scenario, ZmqBus bus) throws IOException {
         var command = new ArrayList<>(List.of(PYTHON, "src/test/python/libzmq_peers.py", scenario));
         for (Endpoint endpoint : Endpoint.values()) {
@@ -94,8 +114,12 @@ class LibzmqTest {
     }
 
     private static void awaitSuccess(Process peers) throws Exception {
+        awaitOutput(peers, "passed");
+    }
+
+    private static void awaitOutput(Process peers, String expected) throws Exception {
         try (BufferedReader output = peers.inputReader(UTF_8)) {
-            assertThat(output.lines().collect(Collectors.joining("\n"))).isEqualTo("passed");
+            assertThat(output.lines().collect(Collectors.joining("\n"))).isEqualTo(expected);
             assertThat(peers.waitFor()).isZero();
         } finally {
             peers.destroyForcibly();

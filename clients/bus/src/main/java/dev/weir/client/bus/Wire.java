@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The bytes of the Weir dialect and of pulses, as docs/bus.md gives them. */
+/** The bytes of the Weir dialect and of pulses, as docs/bus-wire.md gives them. */
 final class Wire {
     private static final byte[] MAGIC = {'W', 'E', 'I', 'R', 1};
     private static final byte[] PULSE = {(byte) 0xFF, 'w', 'e', 'i', 'r'};
