@@ -54,11 +54,33 @@ public final class JdbcStorage implements Storage {
      * Creates the tables or brings them up to date, and logs a warning for each database setting that puts commits at
      * risk.
      *
-     * @throws StorageException if the database cannot be reached, or its schema is newer than this program
+     * @throws StorageException if the database cannot be reached, its schema is newer than this program, or it has
+     *     another's table under a name that Weir needs
      */
     public void migrate() {
         new Migrations(store, "store").migrate();
         new Migrations(staging, "staging").migrate();
+        warnIfWeak();
+    }
+
+    /**
+     * Takes the place of {@link #migrate} where Weir may not change the schema. It only reads, and warns alike.
+     *
+     * @throws StorageException unless the history of migrations is the one that this program needs
+     */
+    public void validate() {
+        new Migrations(store, "store").validate();
+        new Migrations(staging, "staging").validate();
+        warnIfWeak();
+    }
+
+    /** Returns what {@link #migrate} would run, for those who change their schemas by other means. It only reads. */
+    public PendingSql pendingSql() {
+        return new PendingSql(
+                new Migrations(store, "store").pendingSql(), new Migrations(staging, "staging").pendingSql());
+    }
+
+    private void warnIfWeak() {
         Stream.of(store, staging)
                 .flatMap(database -> Durability.weaknesses(database).stream())
                 .distinct()

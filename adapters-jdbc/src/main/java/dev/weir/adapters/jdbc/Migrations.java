@@ -1,7 +1,19 @@
 package dev.weir.adapters.jdbc;
 
 import dev.weir.domain.failure.StorageException;
+import java.io.IOException;
+import java.net.URL;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.MigrationInfo;
@@ -16,7 +28,12 @@ record Migrations(Database database, String part) {
     void migrate() {
         try {
             Flyway flyway = flyway();
-            if (isBehind(flyway)) {
+            List<MigrationInfo> pending = pending(flyway);
+            if (pending.stream().anyMatch(migration -> migration.getState().isFailed())) {
+                // Flyway would insist on a person, but each of our statements may be repeated.
+                flyway.repair();
+            }
+            if (!pending.isEmpty()) {
                 flyway.migrate();
             }
         } catch (FlywayException e) {
@@ -24,31 +41,114 @@ record Migrations(Database database, String part) {
         }
     }
 
-    private boolean isBehind(Flyway flyway) {
-        boolean behind = false;
-        for (MigrationInfo migration : flyway.info().all()) {
-            MigrationState state = migration.getState();
-            if (state == MigrationState.FUTURE_SUCCESS || state == MigrationState.FUTURE_FAILED) {
-                throw new StorageException("the " + part + " schema is at version " + migration.getVersion()
-                        + ", which is newer than this program; upgrade Weir");
-            }
-            behind |= !state.isApplied() || state.isFailed();
+    void validate() {
+        List<MigrationInfo> pending = pending(flyway());
+        if (!pending.isEmpty()) {
+            throw new StorageException("the " + part + " schema lacks version "
+                    + pending.get(0).getVersion() + ", as " + historyTable() + " shows; migrate it first");
         }
-        return behind;
+    }
+
+    String pendingSql() {
+        return script().applying(pending(flyway()));
+    }
+
+    /** Only reads. It throws if no migration could make the schema right. */
+    private List<MigrationInfo> pending(Flyway flyway) {
+        List<MigrationInfo> all;
+        try {
+            all = List.of(flyway.info().all());
+        } catch (FlywayException e) {
+            throw Database.failure(e);
+        }
+        all.forEach(this::requireKnown);
+        List<MigrationInfo> pending = all.stream()
+                .filter(migration ->
+                        !migration.isApplied() || migration.getState().isFailed())
+                .toList();
+        if (!pending.isEmpty()) {
+            requireFreeNames(pending.stream().flatMap(script()::tablesOf));
+        }
+        return pending;
+    }
+
+    private void requireKnown(MigrationInfo migration) {
+        MigrationState state = migration.getState();
+        if (state == MigrationState.FUTURE_SUCCESS || state == MigrationState.FUTURE_FAILED) {
+            throw new StorageException("the " + part + " schema is at version " + migration.getVersion()
+                    + ", which is newer than this program; upgrade Weir");
+        }
+        if (state == MigrationState.SUCCESS && !migration.isChecksumMatching()) {
+            throw new StorageException("version " + migration.getVersion() + " of the " + part
+                    + " schema was made by another build of Weir, and differs from this one's");
+        }
+    }
+
+    /** CREATE TABLE IF NOT EXISTS would take a host's own {@code devices} or {@code events} for Weir's. */
+    private void requireFreeNames(Stream<String> wanted) {
+        Set<String> tables = tables();
+        // The history is made first, so with it any such table is from an attempt of our own.
+        if (!tables.contains(historyTable())) {
+            List<String> taken = wanted.filter(tables::contains).toList();
+            if (!taken.isEmpty()) {
+                throw new StorageException("the database has tables of its own named " + String.join(", ", taken)
+                        + "; give Weir another table prefix");
+            }
+        }
+    }
+
+    private Set<String> tables() {
+        return database.read(transaction -> {
+            Connection connection = transaction.connection();
+            var names = new HashSet<String>();
+            try (ResultSet rows = connection.getMetaData().getTables(connection.getCatalog(), null, "%", null)) {
+                while (rows.next()) {
+                    String name = rows.getString("TABLE_NAME");
+                    names.add(foldsCase(connection) ? name.toLowerCase(Locale.ROOT) : name);
+                }
+            }
+            return names;
+        });
+    }
+
+    private boolean foldsCase(Connection connection) throws SQLException {
+        return database.engine() == Engine.SQLITE || !connection.getMetaData().supportsMixedCaseIdentifiers();
+    }
+
+    private MigrationScript script() {
+        return new MigrationScript(folder(), database.tablePrefix(), historyTable());
+    }
+
+    private String folder() {
+        return "dev/weir/adapters/jdbc/migration/" + database.engine().migrationFolder + "/" + part;
+    }
+
+    private String historyTable() {
+        return database.tablePrefix() + part + "_migrations";
     }
 
     private Flyway flyway() {
-        String prefix = database.tablePrefix();
-        return Flyway.configure(Migrations.class.getClassLoader())
+        return Flyway.configure(new WithoutHostCallbacks())
                 .dataSource(database.source())
-                .locations(
-                        "classpath:dev/weir/adapters/jdbc/migration/" + database.engine().migrationFolder + "/" + part)
+                .locations("classpath:" + folder())
                 .failOnMissingLocations(true)
-                .placeholders(Map.of("prefix", prefix))
-                .table(prefix + part + "_migrations")
+                .placeholders(Map.of("prefix", database.tablePrefix()))
+                .table(historyTable())
                 // Other tables in the database are not a sign that these exist.
                 .baselineOnMigrate(true)
                 .baselineVersion("0")
                 .load();
+    }
+
+    /** Each Flyway runs the callbacks that it finds in one package, and has no setting against it. Those are the host's. */
+    private static final class WithoutHostCallbacks extends ClassLoader {
+        WithoutHostCallbacks() {
+            super(Migrations.class.getClassLoader());
+        }
+
+        @Override
+        public Enumeration<URL> getResources(String name) throws IOException {
+            return name.startsWith("db/callback") ? Collections.emptyEnumeration() : super.getResources(name);
+        }
     }
 }

@@ -1,0 +1,225 @@
+package dev.weir.adapters.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import db.callback.HostCallback;
+import dev.weir.domain.device.Device;
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.failure.StorageException;
+import dev.weir.domain.staging.Backlog;
+import dev.weir.testkit.mariadb.MariaDbServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Weir's schema as a guest in a host's database, through a pool with autocommit off. */
+class MigrationsTest {
+    private static final DeviceId METER = DeviceId.of("meter");
+
+    private final Pools pools = new Pools();
+
+    @TempDir
+    Path folder;
+
+    private Engine engine;
+    private String url;
+    private DataSource source;
+
+    @AfterEach
+    void close() {
+        pools.close();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void thePrefixStartsEachTableAndIndexAndTheHostsFlywayGoesOnBesideIt(Engine kind) throws Exception {
+        open(kind);
+        hostMigrates("V1__devices.sql", "CREATE TABLE devices (id INT);");
+        List<String> hosts = tablesAndIndexes();
+        int hostCallbacks = HostCallback.CALLS.get();
+
+        storage("iot_").migrate();
+
+        assertThat(HostCallback.CALLS).hasValue(hostCallbacks);
+        assertThat(tablesAndIndexes().stream().filter(name -> !hosts.contains(name)))
+                .contains("iot_devices", "iot_readings_identity", "iot_store_migrations", "iot_staging_migrations")
+                .allSatisfy(name -> assertThat(name).startsWith("iot_"));
+        hostMigrates("V2__events.sql", "CREATE TABLE events (id INT);");
+        assertThat(query("SELECT script FROM flyway_schema_history"))
+                .containsExactly("V1__devices.sql", "V2__events.sql");
+        assertWorks(storage("iot_"));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aHostsTableIsNeverTakenForWeirs(Engine kind) throws SQLException {
+        open(kind);
+        execute("CREATE TABLE devices (id INT); CREATE TABLE events (id INT);");
+
+        assertThatThrownBy(storage("")::migrate)
+                .isInstanceOf(StorageException.class)
+                .hasMessage("the database has tables of its own named devices, events; give Weir another table prefix");
+        assertThat(tablesAndIndexes()).containsExactlyInAnyOrder("devices", "events");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void validatingAndExportingChangeNothing(Engine kind) throws SQLException {
+        open(kind);
+
+        assertThatThrownBy(storage("iot_")::validate)
+                .isInstanceOf(StorageException.class)
+                .hasMessage("the store schema lacks version 1, as iot_store_migrations shows; migrate it first");
+        assertThat(storage("iot_").pendingSql().store()).contains("iot_readings");
+        assertThat(tablesAndIndexes()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theExportedSqlLeavesNothingForMigratingToDo(Engine kind) throws SQLException {
+        open(kind);
+        JdbcStorage storage = storage("iot_");
+        PendingSql pending = storage.pendingSql();
+
+        execute(pending.store());
+        assertThatThrownBy(storage::validate).hasMessageStartingWith("the staging schema lacks version 1");
+        execute(pending.staging());
+
+        assertWorks(storage);
+        assertThat(storage.pendingSql()).isEqualTo(new PendingSql("", ""));
+        storage.migrate();
+        assertThat(query("SELECT DISTINCT installed_by FROM iot_store_migrations"))
+                .containsExactly("script");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void flywayCanAddALaterVersionToAnExportedHistory(Engine kind) throws Exception {
+        open(kind);
+        execute(storage("").pendingSql().staging());
+        Files.writeString(folder.resolve("V999__later.sql"), "CREATE TABLE later (id INT);");
+
+        Flyway.configure()
+                .dataSource(source)
+                .table("staging_migrations")
+                .locations(
+                        "classpath:dev/weir/adapters/jdbc/migration/" + kind.migrationFolder + "/staging",
+                        "filesystem:" + folder)
+                .load()
+                .migrate();
+
+        assertThat(query("SELECT version FROM staging_migrations ORDER BY installed_rank"))
+                .startsWith("1")
+                .endsWith("999");
+    }
+
+    @Test
+    void aSchemaMadeFromOtherScriptsIsRefused() throws SQLException {
+        open(Engine.SQLITE);
+        storage("").migrate();
+        execute("UPDATE store_migrations SET checksum = 7;");
+
+        assertThatThrownBy(storage("")::validate).hasMessageContaining("was made by another build of Weir");
+        assertThatThrownBy(storage("")::migrate).hasMessageContaining("was made by another build of Weir");
+    }
+
+    @Test
+    void aMigrationThatFailedHalfWayIsFinishedOnceItsCauseIsGone() throws SQLException {
+        open(Engine.MARIADB);
+        storage("").migrate();
+        execute("DELETE FROM store_migrations; DROP TABLE tokens; ALTER TABLE latest_cursor ADD in_the_way INT;");
+        assertThatThrownBy(storage("")::migrate).hasMessageContaining("Column count");
+        assertThat(query("SELECT success FROM store_migrations")).containsExactly("0");
+        assertThatThrownBy(storage("")::validate).hasMessageContaining("lacks version 1");
+
+        execute("ALTER TABLE latest_cursor DROP in_the_way;");
+        storage("").migrate();
+
+        assertWorks(storage(""));
+        assertThat(tablesAndIndexes()).contains("tokens");
+    }
+
+    @Test
+    void nodesThatMigrateAnEmptyDatabaseAtOnceAllSucceed() {
+        open(Engine.MARIADB);
+
+        Stream.generate(() -> CompletableFuture.runAsync(storage("")::migrate, work -> new Thread(work).start()))
+                .limit(3)
+                .toList()
+                .forEach(CompletableFuture::join);
+
+        assertWorks(storage(""));
+    }
+
+    private void open(Engine kind) {
+        engine = kind;
+        url = kind == Engine.SQLITE
+                ? Pools.sqlite(folder.resolve("host.db"))
+                : MariaDbServer.shared().newDatabase();
+        source = pools.open(url, config -> config.setAutoCommit(false));
+    }
+
+    private JdbcStorage storage(String prefix) {
+        return JdbcStorage.builder(source).tablePrefix(prefix).build();
+    }
+
+    private void hostMigrates(String script, String sql) throws IOException {
+        Files.writeString(folder.resolve(script), sql);
+        Flyway.configure()
+                .dataSource(source)
+                .locations("filesystem:" + folder)
+                .load()
+                .migrate();
+    }
+
+    private static void assertWorks(JdbcStorage storage) {
+        storage.validate();
+        storage.registry().save(METER, device -> device, 1);
+        assertThat(storage.registry().list(null, 10)).extracting(Device::id).containsExactly(METER);
+        assertThat(storage.staging().backlog()).isEqualTo(Backlog.EMPTY);
+    }
+
+    /** Leaves out the indexes that the engine names. */
+    private List<String> tablesAndIndexes() throws SQLException {
+        return query(engine == Engine.SQLITE ? "SELECT name FROM sqlite_schema WHERE sql IS NOT NULL" : """
+                SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE() UNION
+                SELECT index_name FROM information_schema.statistics
+                WHERE table_schema = DATABASE() AND index_name <> 'PRIMARY'""");
+    }
+
+    private void execute(String script) throws SQLException {
+        try (Connection connection =
+                        DriverManager.getConnection(engine == Engine.SQLITE ? url : url + "&allowMultiQueries=true");
+                Statement statement = connection.createStatement()) {
+            statement.executeUpdate(script);
+        }
+    }
+
+    private List<String> query(String sql) throws SQLException {
+        try (Connection connection = DriverManager.getConnection(url);
+                ResultSet rows = connection.createStatement().executeQuery(sql)) {
+            var values = new ArrayList<String>();
+            while (rows.next()) {
+                values.add(rows.getString(1));
+            }
+            return values;
+        }
+    }
+}
