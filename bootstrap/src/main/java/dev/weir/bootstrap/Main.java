@@ -30,6 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             SimulateCommand.class,
             TailCommand.class,
             TokenCommand.class,
+            MigrateCommand.class,
             RenewEpochsCommand.class
         })
 public final class Main {

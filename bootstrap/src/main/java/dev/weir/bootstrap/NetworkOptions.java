@@ -13,6 +13,7 @@ import io.undertow.server.HttpHandler;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -31,6 +32,9 @@ final class NetworkOptions {
 
     @Option(names = "--teltonika-port", paramLabel = "PORT", description = "For Teltonika, or off. Default: 5027.")
     Port teltonikaPort = new Port(5027);
+
+    @Mixin
+    CodecOptions codecs = new CodecOptions();
 
     @Option(
             names = "--max-connections",
@@ -81,12 +85,16 @@ final class NetworkOptions {
 
     /** Returns nothing if no device port is to be open. */
     Optional<TcpServerBuilder> tcp(Weir weir) throws IOException {
-        if (!weir.has(Role.RECEIVE) || !(tcpPort.isOn() || teltonikaPort.isOn())) {
+        Map<Codec, Port> plugged = codecs.load();
+        if (!weir.has(Role.RECEIVE) || !(tcpPort.isOn() || teltonikaPort.isOn() || !plugged.isEmpty())) {
             return Optional.empty();
         }
         TcpServerBuilder tcp = TcpServer.builder(weir.reception());
         listen(tcp, new NativeCodec(), tcpPort, TlsOptions.Listener.TCP);
         listen(tcp, new TeltonikaCodec(), teltonikaPort, TlsOptions.Listener.TELTONIKA);
+        for (Map.Entry<Codec, Port> own : plugged.entrySet()) {
+            listen(tcp, own.getKey(), own.getValue(), TlsOptions.Listener.CODECS);
+        }
         Optional.ofNullable(maxConnections).ifPresent(tcp::maxConnections);
         Optional.ofNullable(idleTimeout).ifPresent(tcp::idleTimeout);
         Optional.ofNullable(maxBufferedBytes).ifPresent(tcp::maxBufferedBytes);

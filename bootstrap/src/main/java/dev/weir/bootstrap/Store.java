@@ -2,17 +2,13 @@ package dev.weir.bootstrap;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.weir.adapters.jdbc.JdbcStorage;
-import dev.weir.domain.failure.StorageException;
+import dev.weir.adapters.jdbc.PendingSql;
 import dev.weir.domain.storage.Storage;
-import dev.weir.domain.storage.StoragePlugin;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.Map;
 import java.util.Properties;
-import java.util.ServiceLoader;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.Configuration;
@@ -44,55 +40,78 @@ public final class Store implements AutoCloseable {
     private final HikariDataSource readings;
     private final HikariDataSource staging;
     private final JdbcStorage stock;
-    private final Deque<Storage> layers = new ArrayDeque<>();
+    private final SchemaOptions schema;
+    private final StoragePlugins plugins;
     private final String description;
     private final LongSupplier freeBytes;
 
-    private Store(HikariDataSource readings, HikariDataSource staging, String description, LongSupplier freeBytes) {
+    private Store(
+            HikariDataSource readings,
+            HikariDataSource staging,
+            SchemaOptions schema,
+            String description,
+            LongSupplier freeBytes) {
         this.readings = readings;
         this.staging = staging;
-        this.stock = JdbcStorage.builder(readings).stagingIn(staging).build();
+        this.stock = JdbcStorage.builder(readings)
+                .stagingIn(staging)
+                .tablePrefix(schema.tablePrefix.strip())
+                .build();
         this.description = description;
         this.freeBytes = freeBytes;
-        layers.push(stock);
-        ServiceLoader.load(StoragePlugin.class).forEach(plugin -> layers.push(plugin.plugInto(storage())));
+        this.schema = schema;
+        this.plugins = new StoragePlugins(stock);
     }
 
     /** Returns the store in MariaDB if there is a URL, else in the folder. It connects when it is first used. */
     public static Store at(Path data, @Nullable String url) throws IOException {
-        return url == null ? embedded(new DataFolder(data).create()) : mariaDb(url.strip());
+        return at(data, url, new SchemaOptions());
     }
 
-    private static Store embedded(DataFolder folder) throws IOException {
+    static Store at(Path data, @Nullable String url, SchemaOptions schema) throws IOException {
+        return url == null ? embedded(new DataFolder(data).create(), schema) : mariaDb(url.strip(), schema);
+    }
+
+    private static Store embedded(DataFolder folder, SchemaOptions schema) throws IOException {
         SqliteLibrary.load();
         HikariDataSource readings = pool("store", sqliteUrl(folder.storeFile()), SQLITE, STORE_CONNECTIONS);
         readings.setConnectionInitSql(SQLITE_CHECKPOINTS);
         return new Store(
                 readings,
                 pool("staging", sqliteUrl(folder.stagingFile()), SQLITE, STAGING_CONNECTIONS),
+                schema,
                 "SQLite in " + folder.path().toAbsolutePath().normalize(),
                 folder.path().toFile()::getUsableSpace);
     }
 
-    private static Store mariaDb(String url) {
+    private static Store mariaDb(String url, SchemaOptions schema) {
         return new Store(
                 mariaDbPool("store", url, STORE_CONNECTIONS),
                 mariaDbPool("staging", url, STAGING_CONNECTIONS),
+                schema,
                 "MariaDB, database " + parse(url).database(),
                 () -> Long.MAX_VALUE);
     }
 
     public Storage storage() {
-        return layers.element();
+        return plugins.storage();
     }
 
+    /** Brings the schema up to date, or only requires it to be if the settings say so. */
     public void migrate() {
-        stock.migrate();
+        switch (schema.mode) {
+            case MIGRATE -> stock.migrate();
+            case VALIDATE -> stock.validate();
+        }
+    }
+
+    PendingSql pendingSql() {
+        return stock.pendingSql();
     }
 
     /** Holds no password. */
     String description() {
-        return description;
+        return description + plugins.description();
     }
 
     long freeBytes() {
@@ -103,13 +122,7 @@ public final class Store implements AutoCloseable {
     public void close() {
         try (readings;
                 staging) {
-            for (Storage layer : layers.stream().distinct().toList()) {
-                if (layer instanceof AutoCloseable owned) {
-                    owned.close();
-                }
-            }
-        } catch (Exception e) {
-            throw new StorageException("a plug-in failed to close: " + e.getMessage(), e);
+            plugins.close();
         }
     }
 

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Where the data is. */
@@ -21,12 +22,15 @@ final class StoreOptions {
     @Nullable
     String db;
 
+    @Mixin
+    SchemaOptions schema = new SchemaOptions();
+
     DataFolder folder() {
         return new DataFolder(data);
     }
 
     Store store() throws IOException {
-        return Store.at(data, db);
+        return Store.at(data, db, schema);
     }
 
     /** A mistyped folder in a cron job would otherwise report for ever that there is nothing to do. */

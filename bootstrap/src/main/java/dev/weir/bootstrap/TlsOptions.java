@@ -26,7 +26,7 @@ final class TlsOptions {
             names = "--plain",
             split = ",",
             paramLabel = "PORT",
-            description = "Ports that stay without TLS, of http, tcp and teltonika.")
+            description = "Ports that stay without TLS, of http, tcp, teltonika and codecs.")
     List<Listener> plain = new ArrayList<>();
 
     boolean covers(Listener listener) {
@@ -45,6 +45,7 @@ final class TlsOptions {
     enum Listener {
         HTTP,
         TCP,
-        TELTONIKA
+        TELTONIKA,
+        CODECS
     }
 }

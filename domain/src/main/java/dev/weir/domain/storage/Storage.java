@@ -17,6 +17,11 @@ import dev.weir.domain.token.ConsumerTokens;
  */
 public interface Storage {
 
+    /** Returns the readings and all that belongs with them from one storage, with any staging and any registry. */
+    static Storage of(Staging staging, DeviceRegistry registry, Storage readings) {
+        return new SplitStorage(staging, registry, readings);
+    }
+
     Staging staging();
 
     DeviceRegistry registry();

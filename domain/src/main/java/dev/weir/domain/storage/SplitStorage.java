@@ -1,0 +1,55 @@
+package dev.weir.domain.storage;
+
+import dev.weir.domain.deduplication.Deduplication;
+import dev.weir.domain.device.DeviceRegistry;
+import dev.weir.domain.erasure.Erasures;
+import dev.weir.domain.feed.FeedPublication;
+import dev.weir.domain.housekeeping.Housekeeping;
+import dev.weir.domain.latest.LatestReadings;
+import dev.weir.domain.quarantine.Quarantine;
+import dev.weir.domain.reading.History;
+import dev.weir.domain.staging.Staging;
+import dev.weir.domain.token.ConsumerTokens;
+
+/** The three parts of a storage, each from wherever it lives. */
+record SplitStorage(Staging staging, DeviceRegistry registry, Storage readings) implements Storage {
+    @Override
+    public Deduplication deduplication() {
+        return readings.deduplication();
+    }
+
+    @Override
+    public History history() {
+        return readings.history();
+    }
+
+    @Override
+    public Quarantine quarantine() {
+        return readings.quarantine();
+    }
+
+    @Override
+    public Erasures erasures() {
+        return readings.erasures();
+    }
+
+    @Override
+    public FeedPublication feeds() {
+        return readings.feeds();
+    }
+
+    @Override
+    public LatestReadings latest() {
+        return readings.latest();
+    }
+
+    @Override
+    public Housekeeping housekeeping() {
+        return readings.housekeeping();
+    }
+
+    @Override
+    public ConsumerTokens tokens() {
+        return readings.tokens();
+    }
+}
