@@ -3,11 +3,13 @@ package dev.weir.application;
 import dev.weir.domain.device.Device;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.device.DeviceRegistry;
+import dev.weir.domain.monitoring.Step;
 import dev.weir.domain.reception.Receipt;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,13 +25,15 @@ final class DeviceLoader implements Task {
     private static final int OVERHEAD_BYTES = 512;
 
     private final DeviceRegistry registry;
+    private final Meters meters;
     private final Signal asked;
     private final Queue<Lookup> queue = new ConcurrentLinkedQueue<>();
     private final AtomicLong waitingBytes = new AtomicLong();
     private volatile List<Lookup> loading = List.of();
     private boolean lastLoadFailed;
 
-    DeviceLoader(DeviceRegistry registry, Signal asked) {
+    DeviceLoader(DeviceRegistry registry, Meters meters, Signal asked) {
+        this.meters = meters;
         this.registry = registry;
         this.asked = asked;
     }
@@ -61,8 +65,8 @@ final class DeviceLoader implements Task {
             // No one is asking, so only a probe can tell that the registry is back.
             registry.list(null, 1);
         } else {
-            Map<DeviceId, Device> found =
-                    registry.findAll(lookups.stream().map(Lookup::id).collect(Collectors.toSet()));
+            Set<DeviceId> ids = lookups.stream().map(Lookup::id).collect(Collectors.toSet());
+            Map<DeviceId, Device> found = meters.time(Step.LOOKUP, () -> registry.findAll(ids), devices -> 0);
             lookups.forEach(lookup -> end(lookup, outcome -> outcome.found(found.get(lookup.id))));
         }
         lastLoadFailed = false;

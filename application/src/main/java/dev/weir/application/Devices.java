@@ -1,5 +1,6 @@
 package dev.weir.application;
 
+import dev.weir.domain.activity.ActivityBook;
 import dev.weir.domain.device.Device;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.device.DeviceRegistry;
@@ -25,12 +26,14 @@ public final class Devices {
     private final Timestamps timestamps;
     private final Signal erasureBegun;
     private final Tails tails;
+    private final ActivityBook activity;
 
-    Devices(Storage storage, Timestamps timestamps, Signal erasureBegun, Tails tails) {
+    Devices(Storage storage, Timestamps timestamps, Signal erasureBegun, Tails tails, ActivityBook activity) {
         this.storage = storage;
         this.timestamps = timestamps;
         this.erasureBegun = erasureBegun;
         this.tails = tails;
+        this.activity = activity;
     }
 
     /** Registers the device without a secret, unless it is registered already. */
@@ -78,5 +81,6 @@ public final class Devices {
         erasureBegun.raise();
         storage.registry().remove(id, nowMs);
         tails.forget(FeedName::isBuiltIn);
+        activity.forget(id);
     }
 }

@@ -9,6 +9,7 @@ import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.feed.FeedQuery;
 import dev.weir.domain.feed.Filter;
 import dev.weir.domain.feed.Page;
+import dev.weir.domain.monitoring.Step;
 import dev.weir.domain.page.PageLimit;
 import dev.weir.domain.storage.Storage;
 import java.util.Iterator;
@@ -20,8 +21,10 @@ final class FeedReader {
     private static final int CHANGES_PER_READ = PageLimit.MAX_ITEMS;
 
     private final Storage storage;
+    private final Meters meters;
 
-    FeedReader(Storage storage) {
+    FeedReader(Storage storage, Meters meters) {
+        this.meters = meters;
         this.storage = storage;
     }
 
@@ -52,7 +55,11 @@ final class FeedReader {
 
     Page scan(FeedName name, long afterPosition, Filter filter, int limit) {
         if (!name.equals(FeedName.DEVICES)) {
-            return storage.feeds().scan(name, afterPosition, filter, PageLimit.of(limit));
+            PageLimit bounds = PageLimit.of(limit);
+            return meters.time(
+                    Step.PUBLISH,
+                    () -> storage.feeds().scan(name, afterPosition, filter, bounds),
+                    page -> page.entries().size());
         }
         // Described first, so that no change at or below its end can be missing from what is read next.
         Feed feed = describe(name);

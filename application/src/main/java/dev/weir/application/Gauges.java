@@ -1,22 +1,28 @@
 package dev.weir.application;
 
+import dev.weir.domain.monitoring.Ledger;
+import dev.weir.domain.staging.Backlog;
 import dev.weir.domain.storage.Storage;
+import dev.weir.domain.time.TimeSource;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** What admission must know of storage, measured now and then and kept current in between, so that it never waits. */
 final class Gauges implements Task {
 
     private final Storage storage;
     private final LongSupplier freeDisk;
+    private final TimeSource time;
     private final AtomicLong staged = new AtomicLong();
     private final AtomicLong released = new AtomicLong();
     // The part of the backlog that this process has neither staged nor released.
     private volatile long backlogOffset;
-    private volatile long quarantined;
+    private volatile @Nullable Ledger ledger;
     private volatile long freeDiskBytes = Long.MAX_VALUE;
 
-    Gauges(Storage storage, LongSupplier freeDisk) {
+    Gauges(Storage storage, LongSupplier freeDisk, TimeSource time) {
+        this.time = time;
         this.storage = storage;
         this.freeDisk = freeDisk;
     }
@@ -26,11 +32,28 @@ final class Gauges implements Task {
         freeDiskBytes = freeDisk.getAsLong();
         // Read in this order, a commit during the query counts twice until the next step, rather than not at all.
         long stagedBefore = staged.get();
-        long measured = storage.staging().backlog().messages();
-        backlogOffset = measured - stagedBefore + released.get();
+        Backlog measured = storage.staging().backlog();
+        backlogOffset = measured.messages() - stagedBefore + released.get();
+        ledger = ledgerWith(measured);
         storage.registry().refresh();
-        quarantined = storage.deduplication().totals().quarantined();
         return 0;
+    }
+
+    /** Asks storage. The backlog is read first, so no message is missed on its way from one to the other. */
+    Ledger count() {
+        return ledgerWith(storage.staging().backlog());
+    }
+
+    private Ledger ledgerWith(Backlog backlog) {
+        long nowMs = time.wallMs();
+        long ageMs = Math.max(0, nowMs - backlog.oldestReceivedAtMs().orElse(nowMs));
+        return new Ledger(backlog.messages(), ageMs, storage.deduplication().totals(), nowMs);
+    }
+
+    /** Returns the last count, or null before the first. */
+    @Nullable
+    Ledger ledger() {
+        return ledger;
     }
 
     void staged(int messages) {
@@ -46,7 +69,8 @@ final class Gauges implements Task {
     }
 
     long quarantined() {
-        return quarantined;
+        Ledger last = ledger;
+        return last == null ? 0 : last.totals().quarantined();
     }
 
     long freeDiskBytes() {

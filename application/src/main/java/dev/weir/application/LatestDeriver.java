@@ -3,6 +3,7 @@ package dev.weir.application;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.latest.Contest;
 import dev.weir.domain.latest.LatestReadings;
+import dev.weir.domain.monitoring.Step;
 import dev.weir.domain.time.TimeSource;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -26,11 +27,13 @@ final class LatestDeriver implements Task {
 
     private final LatestReadings latest;
     private final TimeSource time;
+    private final Meters meters;
     private final Runnable onPublished;
     private @Nullable Round round;
     private long restUntilNanos;
 
-    LatestDeriver(LatestReadings latest, TimeSource time, Runnable onPublished) {
+    LatestDeriver(LatestReadings latest, TimeSource time, Meters meters, Runnable onPublished) {
+        this.meters = meters;
         this.latest = latest;
         this.time = time;
         this.onPublished = onPublished;
@@ -110,7 +113,9 @@ final class LatestDeriver implements Task {
 
         private boolean publish(List<Contest> all) {
             int next = Math.min(published + PUBLISH_STEP, all.size());
-            latest.publish(all.subList(published, next), next == all.size() ? position : startPosition, time.wallMs());
+            List<Contest> some = all.subList(published, next);
+            long cursor = next == all.size() ? position : startPosition;
+            meters.time(Step.PUBLISH, some.size(), () -> latest.publish(some, cursor, time.wallMs()));
             published = next;
             onPublished.run();
             return published < all.size();

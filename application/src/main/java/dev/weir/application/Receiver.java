@@ -1,5 +1,6 @@
 package dev.weir.application;
 
+import dev.weir.domain.activity.ActivityBook;
 import dev.weir.domain.admission.Load;
 import dev.weir.domain.admission.Pressure;
 import dev.weir.domain.device.Device;
@@ -27,6 +28,8 @@ final class Receiver implements Reception {
     private final StagingWriter writer;
     private final Throttle throttle;
     private final Gauges gauges;
+    private final Meters meters;
+    private final ActivityBook activity;
     private final Timestamps timestamps;
     private volatile boolean open;
 
@@ -37,6 +40,8 @@ final class Receiver implements Reception {
             StagingWriter writer,
             Throttle throttle,
             Gauges gauges,
+            Meters meters,
+            ActivityBook activity,
             Timestamps timestamps) {
         this.settings = settings;
         this.registry = registry;
@@ -44,6 +49,8 @@ final class Receiver implements Reception {
         this.writer = writer;
         this.throttle = throttle;
         this.gauges = gauges;
+        this.meters = meters;
+        this.activity = activity;
         this.timestamps = timestamps;
         this.open = settings.roles().contains(Role.RECEIVE);
     }
@@ -55,6 +62,17 @@ final class Receiver implements Reception {
 
     @Override
     public CompletableFuture<Receipt> receive(Sender sender, List<Message> messages) {
+        long startNanos = meters.nowNanos();
+        int count = messages.size();
+        CompletableFuture<Receipt> receipt = verify(sender, messages);
+        meters.verified(count, startNanos);
+        return receipt.thenApply(answer -> {
+            meters.answered(answer, count);
+            return answer;
+        });
+    }
+
+    private CompletableFuture<Receipt> verify(Sender sender, List<Message> messages) {
         long bytes = 0;
         for (Message message : messages) {
             if (!message.device().equals(sender.device())) {
@@ -113,10 +131,11 @@ final class Receiver implements Reception {
             return CompletableFuture.completedFuture(Receipt.Accepted.CARRY_ON);
         }
         Receipt decision = throttle.decide(sender.device(), device, messages.size(), bytes, pressure());
+        long nowMs = timestamps.nowMs();
+        activity.saw(messages, decision instanceof Receipt.Accepted, nowMs);
         if (!(decision instanceof Receipt.Accepted)) {
             return CompletableFuture.completedFuture(decision);
         }
-        long nowMs = timestamps.nowMs();
         boolean proven = sender.proves(device == null ? null : device.secret());
         return writer.submit(BatchFormat.pack(messages, nowMs, proven), messages.size(), nowMs, decision);
     }

@@ -2,6 +2,7 @@ package dev.weir.application;
 
 import dev.weir.domain.admission.LoadLimits;
 import dev.weir.domain.device.UnknownDevicePolicy;
+import dev.weir.domain.monitoring.Monitor;
 import dev.weir.domain.time.TimeSource;
 import java.time.Duration;
 import java.util.Set;
@@ -22,6 +23,7 @@ record Settings(
         Duration compactionDelay,
         Duration feedPollInterval,
         Duration closeTimeout,
+        Monitor monitor,
         TimeSource time,
         ThreadFactory threads,
         RandomGenerator random) {}

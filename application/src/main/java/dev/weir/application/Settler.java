@@ -7,6 +7,7 @@ import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.device.DeviceRegistry;
 import dev.weir.domain.device.UnknownDevicePolicy;
 import dev.weir.domain.message.Arrival;
+import dev.weir.domain.monitoring.Step;
 import dev.weir.domain.quarantine.Quarantined;
 import dev.weir.domain.staging.BatchId;
 import dev.weir.domain.staging.StagedBatch;
@@ -31,6 +32,7 @@ final class Settler implements Task {
     private final UnknownDevicePolicy unknownDevices;
     private final Timestamps timestamps;
     private final Gauges gauges;
+    private final Meters meters;
     private final Runnable onStored;
 
     // Set only while its batches are known to be released.
@@ -41,11 +43,13 @@ final class Settler implements Task {
             UnknownDevicePolicy unknownDevices,
             Timestamps timestamps,
             Gauges gauges,
+            Meters meters,
             Runnable onStored) {
         this.storage = storage;
         this.unknownDevices = unknownDevices;
         this.timestamps = timestamps;
         this.gauges = gauges;
+        this.meters = meters;
         this.onStored = onStored;
     }
 
@@ -66,29 +70,41 @@ final class Settler implements Task {
 
     /** Returns nothing if no batch is that old, and zeros if another settler came first. */
     private synchronized Optional<Tally> settleOldest(long receivedByMs) {
-        Checkpoint from = checkpoint;
+        Checkpoint known = checkpoint;
         checkpoint = null;
-        if (from == null) {
-            from = storage.deduplication().checkpoint();
-            if (!from.settledBatches().isEmpty()) {
-                storage.staging().release(from.settledBatches());
-            }
-        }
-        List<StagedBatch> batches = storage.staging().oldest(SETTLEMENT_MESSAGES, SETTLEMENT_BYTES);
+        Checkpoint from = known == null ? meters.time(Step.TAKE, this::releasedCheckpoint, found -> 0) : known;
+        List<StagedBatch> batches = meters.time(
+                Step.TAKE, () -> storage.staging().oldest(SETTLEMENT_MESSAGES, SETTLEMENT_BYTES), Settler::messagesIn);
         if (batches.stream().allMatch(batch -> batch.receivedAtMs() > receivedByMs)) {
             checkpoint = from;
             return Optional.empty();
         }
         Settlement settlement = sort(from, batches);
-        Optional<Tally> tally = storage.deduplication().store(settlement);
+        Optional<Tally> tally = meters.time(
+                Step.STORE,
+                () -> storage.deduplication().store(settlement),
+                stored -> stored.orElse(Tally.ZERO).total());
         if (tally.isEmpty()) {
             return Optional.of(Tally.ZERO);
         }
         onStored.run();
-        storage.staging().release(settlement.batches());
-        gauges.released(batches.stream().mapToInt(StagedBatch::messageCount).sum());
+        meters.foundDuplicates(tally.get().duplicates());
+        meters.time(Step.TAKE, 0, () -> storage.staging().release(settlement.batches()));
+        gauges.released(messagesIn(batches));
         checkpoint = from.after(settlement.batches());
         return tally;
+    }
+
+    private Checkpoint releasedCheckpoint() {
+        Checkpoint found = storage.deduplication().checkpoint();
+        if (!found.settledBatches().isEmpty()) {
+            storage.staging().release(found.settledBatches());
+        }
+        return found;
+    }
+
+    private static int messagesIn(List<StagedBatch> batches) {
+        return batches.stream().mapToInt(StagedBatch::messageCount).sum();
     }
 
     private Settlement sort(Checkpoint from, List<StagedBatch> batches) {
@@ -97,7 +113,7 @@ final class Settler implements Task {
         int unpacked = arrivals.size();
         arrivals.removeIf(from::erases);
 
-        Map<DeviceId, Device> devices = devicesOf(arrivals, from);
+        Map<DeviceId, Device> devices = meters.time(Step.LOOKUP, () -> devicesOf(arrivals, from), found -> unpacked);
         var toStore = new ArrayList<Arrival>(arrivals.size());
         var toQuarantine = new ArrayList<Quarantined>();
         for (Arrival arrival : arrivals) {

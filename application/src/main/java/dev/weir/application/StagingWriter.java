@@ -1,5 +1,6 @@
 package dev.weir.application;
 
+import dev.weir.domain.monitoring.Step;
 import dev.weir.domain.reception.Receipt;
 import dev.weir.domain.staging.BatchId;
 import dev.weir.domain.staging.StagedBatch;
@@ -29,6 +30,7 @@ final class StagingWriter implements Task {
     private final Staging staging;
     private final TimeSource time;
     private final Gauges gauges;
+    private final Meters meters;
     private final Signal arrived;
     private final Signal staged;
     private final Function<Receipt.Busy.Cause, Receipt> busy;
@@ -46,6 +48,7 @@ final class StagingWriter implements Task {
             Staging staging,
             TimeSource time,
             Gauges gauges,
+            Meters meters,
             Signal arrived,
             Signal staged,
             Function<Receipt.Busy.Cause, Receipt> busy,
@@ -53,6 +56,7 @@ final class StagingWriter implements Task {
         this.staging = staging;
         this.time = time;
         this.gauges = gauges;
+        this.meters = meters;
         this.arrived = arrived;
         this.staged = staged;
         this.busy = busy;
@@ -98,12 +102,12 @@ final class StagingWriter implements Task {
         }
         committing = group;
         lastCommitFailed = true;
+        int messages = group.stream().mapToInt(Waiting::messages).sum();
         long startNanos = time.monotonicNanos();
-        staging.append(batches(group));
+        meters.time(Step.STAGE, messages, () -> staging.append(batches(group)));
         lastCommitFailed = false;
 
         long bytes = group.stream().mapToLong(Waiting::bytes).sum();
-        int messages = group.stream().mapToInt(Waiting::messages).sum();
         nanosPerByte = (double) (time.monotonicNanos() - startNanos) / Math.max(bytes, LEAST_TELLING_BYTES);
         gauges.staged(messages);
         committing = List.of();

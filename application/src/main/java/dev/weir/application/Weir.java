@@ -1,12 +1,13 @@
 package dev.weir.application;
 
+import dev.weir.domain.activity.ActivityBook;
 import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.message.Message;
+import dev.weir.domain.monitoring.Ledger;
 import dev.weir.domain.reception.Receipt;
 import dev.weir.domain.reception.Reception;
 import dev.weir.domain.reception.Sender;
-import dev.weir.domain.staging.Backlog;
 import dev.weir.domain.storage.Storage;
 import dev.weir.domain.tally.Tally;
 import java.time.Duration;
@@ -29,7 +30,6 @@ public final class Weir implements AutoCloseable {
     // The end of a rest between two rounds raises no signal.
     private static final Duration LATEST_IDLE_PERIOD = Duration.ofMillis(500);
 
-    private final Storage storage;
     private final Settings settings;
     private final Workers workers;
     private final Worker monitor;
@@ -43,12 +43,15 @@ public final class Weir implements AutoCloseable {
     private final LatestDeriver latest;
     private final Housekeeper housekeeper;
     private final BusJoins joins;
+    private final Gauges gauges;
+    private final Monitoring monitoring;
 
     Weir(Storage storage, Settings settings) {
-        this.storage = storage;
         this.settings = settings;
         var timestamps = new Timestamps(settings.time());
-        var gauges = new Gauges(storage, settings.freeDisk());
+        gauges = new Gauges(storage, settings.freeDisk(), settings.time());
+        var meters = new Meters(settings.time(), settings.monitor());
+        var activity = new ActivityBook(Monitoring.MAX_WATCHED_DEVICES);
         var asked = new Signal();
         var arrived = new Signal();
         var staged = new Signal();
@@ -58,11 +61,11 @@ public final class Weir implements AutoCloseable {
         var feedChanged = new Signal();
         long writerId = settings.random().nextLong();
         var throttle = new Throttle(settings.time(), settings.random());
-        var loader = new DeviceLoader(storage.registry(), asked);
+        var loader = new DeviceLoader(storage.registry(), meters, asked);
         var writer = new StagingWriter(
-                storage.staging(), settings.time(), gauges, arrived, staged, throttle::busy, writerId);
+                storage.staging(), settings.time(), gauges, meters, arrived, staged, throttle::busy, writerId);
 
-        var reader = new FeedReader(storage);
+        var reader = new FeedReader(storage, meters);
         var ahead = new ReadAhead(reader, settings.time());
         var tails = new Tails(reader, ahead, settings.time(), settings.feedPollInterval(), feedChanged);
         Runnable onStored = () -> {
@@ -72,13 +75,14 @@ public final class Weir implements AutoCloseable {
         };
 
         eraser = new Eraser(storage, timestamps, () -> tails.forget(FeedName::isBuiltIn));
-        latest = new LatestDeriver(storage.latest(), settings.time(), () -> tails.changed(FeedName.LATEST));
+        latest = new LatestDeriver(storage.latest(), settings.time(), meters, () -> tails.changed(FeedName.LATEST));
         housekeeper = new Housekeeper(storage, settings);
         feeds = new Feeds(storage.feeds(), reader, ahead, tails, housekeeper, settings);
         tokens = new Tokens(storage, settings.time());
-        receiver = new Receiver(settings, storage.registry(), loader, writer, throttle, gauges, timestamps);
-        settler = new Settler(storage, settings.unknownDevices(), timestamps, gauges, onStored);
-        devices = new Devices(storage, timestamps, erasureBegun, tails);
+        receiver = new Receiver(
+                settings, storage.registry(), loader, writer, throttle, gauges, meters, activity, timestamps);
+        settler = new Settler(storage, settings.unknownDevices(), timestamps, gauges, meters, onStored);
+        devices = new Devices(storage, timestamps, erasureBegun, tails, activity);
         quarantine = new QuarantineDesk(storage.quarantine(), timestamps, onStored);
 
         workers = new Workers(settings);
@@ -98,6 +102,9 @@ public final class Weir implements AutoCloseable {
             workers.add("feeds", tails, feedChanged, settings.feedPollInterval());
             workers.add("tokens", tokens::confirmGrants, new Signal());
         }
+        var sampler = new Sampler(settings.time(), meters, gauges, activity, receiver::pressure, workers::health);
+        monitoring = new Monitoring(sampler, activity, settings.time());
+        workers.add("sample", sampler, new Signal());
     }
 
     public static WeirBuilder builder(Storage storage) {
@@ -172,17 +179,19 @@ public final class Weir implements AutoCloseable {
         return joins;
     }
 
+    public Monitoring monitoring() {
+        return monitoring;
+    }
+
     public boolean has(Role role) {
         return settings.roles().contains(role);
     }
 
     /** Asks storage, so it blocks, and throws {@link StorageException} if that fails. */
     public Status status() {
-        Backlog backlog = storage.staging().backlog();
-        long nowMs = settings.time().wallMs();
-        Duration age = Duration.ofMillis(
-                Math.max(0, nowMs - backlog.oldestReceivedAtMs().orElse(nowMs)));
-        return new Status(backlog.messages(), age, storage.deduplication().totals(), receiver.pressure());
+        Ledger ledger = gauges.count();
+        return new Status(
+                ledger.backlog(), Duration.ofMillis(ledger.backlogAgeMs()), ledger.totals(), receiver.pressure());
     }
 
     /** Answers from memory, at once. */

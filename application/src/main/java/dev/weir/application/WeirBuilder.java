@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.domain.admission.LoadLimits;
 import dev.weir.domain.device.UnknownDevicePolicy;
 import dev.weir.domain.housekeeping.Retention;
+import dev.weir.domain.monitoring.Monitor;
 import dev.weir.domain.storage.Storage;
 import dev.weir.domain.time.TimeSource;
 import java.time.Duration;
@@ -36,6 +37,7 @@ public final class WeirBuilder {
     private Duration compactionDelay = Duration.ofSeconds(30);
     private Duration feedPollInterval = Duration.ofMillis(100);
     private Duration closeTimeout = Duration.ofSeconds(10);
+    private Monitor monitor = Monitor.NONE;
     private TimeSource time = SystemDefaults.TIME;
     private ThreadFactory threads = SystemDefaults.THREADS;
     private Supplier<RandomGenerator> random = SystemDefaults::random;
@@ -127,6 +129,12 @@ public final class WeirBuilder {
         return this;
     }
 
+    /** Gets the node's measurements, for a metrics system. Default: none, and {@link Weir#monitoring} still has them. */
+    public WeirBuilder monitor(Monitor newMonitor) {
+        monitor = requireNonNull(newMonitor, "monitor");
+        return this;
+    }
+
     /** Default: the system's clocks. */
     public WeirBuilder time(TimeSource source) {
         time = requireNonNull(source, "source");
@@ -165,6 +173,7 @@ public final class WeirBuilder {
                         compactionDelay,
                         feedPollInterval,
                         closeTimeout,
+                        monitor,
                         time,
                         threads,
                         random.get()));

@@ -1,0 +1,47 @@
+package dev.weir.application;
+
+import dev.weir.domain.activity.Activity;
+import dev.weir.domain.activity.ActivityBook;
+import dev.weir.domain.activity.Ranking;
+import dev.weir.domain.activity.Standings;
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.monitoring.Overview;
+import dev.weir.domain.page.PageLimit;
+import dev.weir.domain.time.TimeSource;
+import java.util.Optional;
+
+/** What this node has measured since it started. It answers from memory, so also while storage hangs. */
+public final class Monitoring {
+
+    /** Past this many, the devices that have been quiet longest are forgotten. */
+    public static final int MAX_WATCHED_DEVICES = 200_000;
+
+    private final Sampler sampler;
+    private final ActivityBook activity;
+    private final TimeSource time;
+
+    Monitoring(Sampler sampler, ActivityBook activity, TimeSource time) {
+        this.sampler = sampler;
+        this.activity = activity;
+        this.time = time;
+    }
+
+    /** Returns the last five minutes, up to a second ago. */
+    public Overview overview() {
+        return sampler.overview();
+    }
+
+    /** Returns nothing unless the device has sent this node a message. */
+    public Optional<Activity> activity(DeviceId device) {
+        return activity.of(device, time.wallMs());
+    }
+
+    /** Returns the first 1 to 1,000 devices of the ranking. It looks at each watched device. */
+    public Standings rank(Ranking ranking, int limit) {
+        return activity.rank(ranking, PageLimit.of(limit).items(), time.wallMs());
+    }
+
+    public int watchedDevices() {
+        return activity.size();
+    }
+}
