@@ -22,6 +22,7 @@ record Settings(
         @Nullable Duration readingRetention,
         Duration compactionDelay,
         Duration feedPollInterval,
+        @Nullable Duration leaseTerm,
         Duration closeTimeout,
         Monitor monitor,
         TimeSource time,

@@ -10,4 +10,7 @@ interface Task {
 
     /** Gives up what is waiting, because no step will follow for a while, or ever. */
     default void abandon(Receipt.Busy.Cause why) {}
+
+    /** Runs on the task's own thread, if it has one, after its last step. */
+    default void leave() {}
 }

@@ -3,6 +3,7 @@ package dev.weir.application;
 import dev.weir.domain.activity.ActivityBook;
 import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.feed.FeedName;
+import dev.weir.domain.lease.Duty;
 import dev.weir.domain.message.Message;
 import dev.weir.domain.monitoring.Ledger;
 import dev.weir.domain.reception.Receipt;
@@ -85,7 +86,7 @@ public final class Weir implements AutoCloseable {
         devices = new Devices(storage, timestamps, erasureBegun, tails, activity);
         quarantine = new QuarantineDesk(storage.quarantine(), timestamps, onStored);
 
-        workers = new Workers(settings);
+        workers = new Workers(storage, settings);
         joins = new BusJoins(settings, workers, feeds, receiver, toRelay);
         monitor = workers.add("monitor", gauges, new Signal());
         if (has(Role.RECEIVE)) {
@@ -93,10 +94,13 @@ public final class Weir implements AutoCloseable {
             workers.add("stage", writer, arrived);
         }
         if (has(Role.SETTLE)) {
-            workers.add("settle", settler, staged);
-            workers.add("erase", eraser, erasureBegun);
-            workers.add("latest", latest, stored, LATEST_IDLE_PERIOD);
-            workers.add("housekeep", housekeeper, new Signal());
+            // What another node stages raises no signal here.
+            boolean alone = has(Role.RECEIVE) && settings.leaseTerm() == null;
+            Duration settlePeriod = alone ? Workers.IDLE_PERIOD : settings.feedPollInterval();
+            workers.add(Duty.SETTLING, "settle", settler, staged, settlePeriod);
+            workers.add(Duty.HOUSEKEEPING, "housekeep", housekeeper, new Signal(), Workers.IDLE_PERIOD);
+            workers.add(Duty.HOUSEKEEPING, "erase", eraser, erasureBegun, Workers.IDLE_PERIOD);
+            workers.add(Duty.HOUSEKEEPING, "latest", latest, stored, LATEST_IDLE_PERIOD);
         }
         if (has(Role.FEEDS)) {
             workers.add("feeds", tails, feedChanged, settings.feedPollInterval());

@@ -36,6 +36,7 @@ public final class WeirBuilder {
     private @Nullable Duration readingRetention;
     private Duration compactionDelay = Duration.ofSeconds(30);
     private Duration feedPollInterval = Duration.ofMillis(100);
+    private @Nullable Duration leaseTerm;
     private Duration closeTimeout = Duration.ofSeconds(10);
     private Monitor monitor = Monitor.NONE;
     private TimeSource time = SystemDefaults.TIME;
@@ -115,10 +116,24 @@ public final class WeirBuilder {
         return this;
     }
 
-    /** While readers wait, how often to look for what other processes wrote; up to a minute. Default: 100 ms. */
+    /**
+     * How often waiting readers, and a settler among several nodes, look for what other processes wrote; up to a minute.
+     * Default: 100 ms.
+     */
     public WeirBuilder feedPollInterval(Duration interval) {
         within("feedPollInterval in ms", interval.toMillis(), 1, 60_000);
         feedPollInterval = interval;
+        return this;
+    }
+
+    /**
+     * Takes turns with the other nodes that settle: one holds the lease on settling, one that on housekeeping, and
+     * another takes over when it has not been renewed for this long; from a second to an hour. Default: no leases,
+     * which suits a single node. Several are still safe, but throw each other's work away.
+     */
+    public WeirBuilder leaseTerm(Duration term) {
+        within("leaseTerm in ms", term.toMillis(), 1000, TimeUnit.HOURS.toMillis(1));
+        leaseTerm = term;
         return this;
     }
 
@@ -172,6 +187,7 @@ public final class WeirBuilder {
                         readingRetention,
                         compactionDelay,
                         feedPollInterval,
+                        leaseTerm,
                         closeTimeout,
                         monitor,
                         time,

@@ -1,5 +1,6 @@
 package dev.weir.application;
 
+import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.reception.Receipt;
 import dev.weir.domain.time.TimeSource;
 import java.time.Duration;
@@ -89,6 +90,11 @@ final class Worker {
                 signal.await(toRetry > 0 ? Math.min(toRetry, LAST_RETRY_NANOS) : idleNanos);
             }
         }
+        try {
+            task.leave();
+        } catch (StorageException e) {
+            // It was only a courtesy, and nothing is left to retry it.
+        }
     }
 
     private long nanosToRetry() {
@@ -104,6 +110,10 @@ final class Worker {
             return Optional.of(name + " has waited on storage for over " + STALL_SECONDS + " s");
         }
         return Optional.empty();
+    }
+
+    void wake() {
+        signal.raise();
     }
 
     /** Lets the step under way finish, and starts no other. */

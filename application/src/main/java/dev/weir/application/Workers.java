@@ -1,20 +1,27 @@
 package dev.weir.application;
 
+import dev.weir.domain.lease.Duty;
+import dev.weir.domain.storage.Storage;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
 /** The core's background work, started, stepped and stopped as one. */
 final class Workers {
 
-    private static final Duration IDLE_PERIOD = Duration.ofSeconds(1);
+    static final Duration IDLE_PERIOD = Duration.ofSeconds(1);
 
+    private final Storage storage;
     private final Settings settings;
     private final FailureLog log;
     private final List<Worker> workers = new ArrayList<>();
+    private final Map<Duty, LeaseKeeper> keepers = new EnumMap<>(Duty.class);
     private volatile State state = State.NEW;
 
-    Workers(Settings settings) {
+    Workers(Storage storage, Settings settings) {
+        this.storage = storage;
         this.settings = settings;
         this.log = new FailureLog(settings.time());
     }
@@ -28,6 +35,22 @@ final class Workers {
         var worker = new Worker(name, task, signal, idlePeriod, settings.time(), log);
         workers.add(worker);
         return worker;
+    }
+
+    /** Adds a task that, where nodes take turns, runs only while this one holds the duty's lease. */
+    void add(Duty duty, String name, Task task, Signal signal, Duration idlePeriod) {
+        Duration term = settings.leaseTerm();
+        if (term == null) {
+            add(name, task, signal, idlePeriod);
+            return;
+        }
+        LeaseKeeper keeper = keepers.get(duty);
+        if (keeper == null) {
+            keeper = new LeaseKeeper(duty, storage.leases(), settings.time(), term);
+            keepers.put(duty, keeper);
+            add(name + "-lease", keeper, new Signal(), keeper.period());
+        }
+        keeper.watch(add(name, keeper.fence(task), signal, idlePeriod));
     }
 
     synchronized void start() {

@@ -3,6 +3,7 @@ package dev.weir.bootstrap;
 import dev.weir.application.Role;
 import dev.weir.application.Weir;
 import dev.weir.application.WeirBuilder;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -52,6 +53,28 @@ final class CoreOptions {
                     + " Default: 134,217,728.")
     long minFreeDiskBytes = 128L * 1024 * 1024;
 
+    @Option(
+            names = "--max-commit-delay",
+            paramLabel = "TIME",
+            description = "Refuse devices when an acknowledgement takes this long; pace them from half. Default: 4s.")
+    @Nullable
+    Duration maxCommitDelay;
+
+    @Option(
+            names = "--max-bytes-in-flight",
+            paramLabel = "BYTES",
+            converter = Values.Positive.class,
+            description = "Refuse devices with this much in memory and not yet staged; pace them from half."
+                    + " Default: 67,108,864.")
+    @Nullable
+    Long maxBytesInFlight;
+
+    @Option(
+            names = "--lease-term",
+            paramLabel = "TIME",
+            description = "With --db, take over settling from a node that has been silent this long. Default: 10s.")
+    Duration leaseTerm = Duration.ofSeconds(10);
+
     @Mixin
     HousekeepingOptions housekeeping = new HousekeepingOptions();
 
@@ -63,6 +86,11 @@ final class CoreOptions {
         Optional.ofNullable(maxBacklog).ifPresent(weir::maxBacklog);
         Optional.ofNullable(maxQuarantined).ifPresent(weir::maxQuarantined);
         Optional.ofNullable(maxPayloadBytes).ifPresent(weir::maxPayloadBytes);
+        Optional.ofNullable(maxCommitDelay).ifPresent(weir::maxCommitDelay);
+        Optional.ofNullable(maxBytesInFlight).ifPresent(weir::maxBytesInFlight);
+        if (store.isShared()) {
+            weir.leaseTerm(leaseTerm);
+        }
         return housekeeping.applyTo(weir).build();
     }
 }

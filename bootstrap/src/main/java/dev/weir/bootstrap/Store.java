@@ -18,6 +18,7 @@ public final class Store implements AutoCloseable {
     private static final int STORE_CONNECTIONS = 12;
     private static final int STAGING_CONNECTIONS = 4;
     private static final long CONNECTION_WAIT_MS = 5_000;
+    private static final long SILENT_SECONDS = 10;
     private static final Map<String, String> SQLITE = Map.of(
             "journal_mode", "WAL",
             "synchronous", "FULL",
@@ -114,6 +115,11 @@ public final class Store implements AutoCloseable {
         return description + plugins.description();
     }
 
+    /** Tells whether other machines may use it. */
+    boolean isShared() {
+        return !readings.getJdbcUrl().startsWith("jdbc:sqlite:");
+    }
+
     long freeBytes() {
         return freeBytes.getAsLong();
     }
@@ -150,9 +156,11 @@ public final class Store implements AutoCloseable {
 
     private static HikariDataSource mariaDbPool(String name, String url, int connections) {
         HikariDataSource pool = pool(name, url, MARIADB, connections);
-        // The server may never learn that a silent connection was given up, and would keep its locks for hours.
-        long seconds = (parse(url).socketTimeout() + 999L) / 1000;
-        pool.setConnectionInitSql("SET SESSION idle_transaction_timeout = " + seconds);
+        // A node that froze, or a connection that fell silent, would otherwise keep its locks for hours.
+        long givenUpAfter = (parse(url).socketTimeout() + 999L) / 1000;
+        long seconds = givenUpAfter == 0 ? SILENT_SECONDS : Math.min(givenUpAfter, SILENT_SECONDS);
+        pool.setConnectionInitSql(
+                "SET SESSION idle_transaction_timeout = " + seconds + ", net_read_timeout = " + seconds);
         return pool;
     }
 

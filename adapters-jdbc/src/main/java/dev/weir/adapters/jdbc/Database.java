@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jooq.conf.MappedSchema;
@@ -30,6 +31,10 @@ final class Database {
     private final Settings settings;
     // SQLite's own wait polls, so a writer that never rests would starve the others.
     private final ReentrantLock sqliteTurn = new ReentrantLock(true);
+
+    @SuppressWarnings("ThreadLocalUsage") // A fence holds for one database, not for all that its thread writes to.
+    private final ThreadLocal<Change> endings = ThreadLocal.withInitial(() -> transaction -> {});
+
     private volatile @Nullable Engine engine;
 
     Database(DataSource source, String tablePrefix) {
@@ -71,7 +76,13 @@ final class Database {
     }
 
     /** Commits the work. It is run again from its start if it loses a race, so it must change nothing else. */
-    <T> T write(Work<T> work) {
+    <T> T write(Work<T> body) {
+        Change ending = endings.get();
+        Work<T> work = transaction -> {
+            T result = body.apply(transaction);
+            ending.apply(transaction);
+            return result;
+        };
         if (engine() != Engine.SQLITE) {
             return run(work);
         }
@@ -88,6 +99,16 @@ final class Database {
             change.apply(transaction);
             return true;
         });
+    }
+
+    /** Ends each write that the work makes on this thread with a check, which rolls it back by throwing. */
+    <T> T endingWritesWith(Change check, Supplier<T> work) {
+        endings.set(check);
+        try {
+            return work.get();
+        } finally {
+            endings.remove();
+        }
     }
 
     private void awaitTurn() {

@@ -2,6 +2,7 @@ package dev.weir.adapters.jdbc;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jooq.DSLContext;
 
 /** Reads the settings on which it depends that a commit survives a power cut. */
@@ -36,6 +37,12 @@ final class Durability {
         }
         if (setting(sql, "select @@log_bin and @@sync_binlog <> 1").equals("1")) {
             weak.add("MariaDB's binary log is on, and sync_binlog is not 1");
+        }
+        Map<String, String> galera = sql.fetch("show variables where variable_name in ('wsrep_on', 'wsrep_sync_wait')")
+                .intoMap(row -> row.get(0, String.class), row -> row.get(1, String.class));
+        if ("ON".equals(galera.get("wsrep_on"))
+                && Integer.parseInt(galera.getOrDefault("wsrep_sync_wait", "0")) % 2 == 0) {
+            weak.add("Galera's wsrep_sync_wait lets reads miss the last commits of another node; set it to 1");
         }
         return weak;
     }

@@ -9,6 +9,7 @@ import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.feed.FeedPublication;
 import dev.weir.domain.housekeeping.Housekeeping;
 import dev.weir.domain.latest.LatestReadings;
+import dev.weir.domain.lease.Leases;
 import dev.weir.domain.quarantine.Quarantine;
 import dev.weir.domain.reading.History;
 import dev.weir.domain.staging.Staging;
@@ -135,6 +136,11 @@ public final class JdbcStorage implements Storage {
     @Override
     public ConsumerTokens tokens() {
         return new JdbcTokens(store);
+    }
+
+    @Override
+    public Leases leases() {
+        return new JdbcLeases(store);
     }
 
     /** Sets up a {@link JdbcStorage}. A wrong value throws at once. */

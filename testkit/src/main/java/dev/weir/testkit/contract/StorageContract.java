@@ -15,7 +15,8 @@ public interface StorageContract
                 AppendingContract,
                 LatestReadingsContract,
                 HousekeepingContract,
-                ConsumerTokensContract {
+                ConsumerTokensContract,
+                LeasesContract {
     @Override
     default Staging staging() {
         return storage().staging();

@@ -6,6 +6,7 @@ import dev.weir.domain.erasure.Erasures;
 import dev.weir.domain.feed.FeedPublication;
 import dev.weir.domain.housekeeping.Housekeeping;
 import dev.weir.domain.latest.LatestReadings;
+import dev.weir.domain.lease.Leases;
 import dev.weir.domain.quarantine.Quarantine;
 import dev.weir.domain.reading.History;
 import dev.weir.domain.staging.Staging;
@@ -27,11 +28,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Any storage, with faults on cue. An operation is named by port and method, such as {@code staging.append} or {@code
  * deduplication.store}. A port's name alone means all of its methods, and {@link #ANY} means all ports. A name that
- * matches nothing throws. {@link DeviceRegistry#cached} is never touched, since it may not fail.
+ * matches nothing throws. {@link DeviceRegistry#cached} and {@link Leases#fenced} are never touched, since they
+ * do not reach storage themselves.
  */
 public final class FaultyStorage implements Storage {
 
     public static final String ANY = "";
+
+    private static final Set<String> INFALLIBLE = Set.of("cached", "fenced");
 
     private final Set<String> names = new HashSet<>(Set.of(ANY));
     private final Map<String, Fault> standing = new ConcurrentHashMap<>();
@@ -47,6 +51,7 @@ public final class FaultyStorage implements Storage {
     private final LatestReadings latest;
     private final Housekeeping housekeeping;
     private final ConsumerTokens tokens;
+    private final Leases leases;
 
     public FaultyStorage(Storage real) {
         staging = wrap("staging", Staging.class, real.staging());
@@ -59,6 +64,7 @@ public final class FaultyStorage implements Storage {
         latest = wrap("latest", LatestReadings.class, real.latest());
         housekeeping = wrap("housekeeping", Housekeeping.class, real.housekeeping());
         tokens = wrap("tokens", ConsumerTokens.class, real.tokens());
+        leases = wrap("leases", Leases.class, real.leases());
     }
 
     /** Applies the fault to the next such call only. */
@@ -99,8 +105,7 @@ public final class FaultyStorage implements Storage {
         Arrays.stream(type.getMethods()).forEach(method -> names.add(port + "." + method.getName()));
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, args) -> {
             var call = new PortCall(port + "." + method.getName(), real, method, args);
-            boolean exempt = method.getDeclaringClass() == Object.class
-                    || method.getName().equals("cached");
+            boolean exempt = method.getDeclaringClass() == Object.class || INFALLIBLE.contains(method.getName());
             return exempt ? call.proceed() : intercept(port, call);
         }));
     }
@@ -163,6 +168,11 @@ public final class FaultyStorage implements Storage {
     @Override
     public ConsumerTokens tokens() {
         return tokens;
+    }
+
+    @Override
+    public Leases leases() {
+        return leases;
     }
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.

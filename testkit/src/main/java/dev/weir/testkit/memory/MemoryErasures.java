@@ -25,6 +25,7 @@ final class MemoryErasures implements Erasures {
     @Override
     public void begin(DeviceId device, long requestedAtMs) {
         synchronized (store) {
+            store.leases.checkFence();
             store.erasures.put(device, new Erasure(device, requestedAtMs, false));
             lastPositionAtBegin.put(device, store.lastPosition);
             latest.erase(device, requestedAtMs);
@@ -45,6 +46,7 @@ final class MemoryErasures implements Erasures {
     @Override
     public void sweep(DeviceId device) {
         synchronized (store) {
+            store.leases.checkFence();
             Erasure erasure = store.erasures.get(device);
             if (erasure == null || erasure.swept()) {
                 return;
@@ -67,6 +69,7 @@ final class MemoryErasures implements Erasures {
     @Override
     public void end(Erasure erasure) {
         synchronized (store) {
+            store.leases.checkFence();
             if (store.erasures.remove(erasure.device(), new Erasure(erasure.device(), erasure.requestedAtMs(), true))) {
                 store.version++;
             }

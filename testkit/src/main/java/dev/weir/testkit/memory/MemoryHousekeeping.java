@@ -34,6 +34,7 @@ final class MemoryHousekeeping implements Housekeeping {
     @Override
     public void compact(FeedName name, Compaction compaction) {
         synchronized (store) {
+            store.leases.checkFence();
             MemoryFeed feed = feeds.named(name);
             feed.entries
                     .headMap(compaction.compactedTo())
@@ -46,6 +47,7 @@ final class MemoryHousekeeping implements Housekeeping {
     @Override
     public void expire(FeedName name, long position) {
         synchronized (store) {
+            store.leases.checkFence();
             MemoryFeed feed = feeds.named(name);
             feed.entries.headMap(position, true).clear();
             feed.expiredTo = Math.max(feed.expiredTo, position);
@@ -55,6 +57,7 @@ final class MemoryHousekeeping implements Housekeeping {
     @Override
     public void deleteReadings(long position) {
         synchronized (store) {
+            store.leases.checkFence();
             Map<Long, Reading> expired = store.byPosition.headMap(position, true);
             expired.values()
                     .forEach(
@@ -67,6 +70,7 @@ final class MemoryHousekeeping implements Housekeeping {
     @Override
     public int forgetEvents(FeedName name, long beforeMs, int limit) {
         synchronized (store) {
+            store.leases.checkFence();
             Map<Fingerprint, Long> remembered = feeds.named(name).appendedAtMs;
             List<Fingerprint> old = remembered.entrySet().stream()
                     .filter(event -> event.getValue() < beforeMs)

@@ -45,6 +45,7 @@ final class MemoryLatest implements LatestReadings {
     @Override
     public void publish(List<Contest> contests, long newCursor, long nowMs) {
         synchronized (store) {
+            store.leases.checkFence();
             for (Contest contest : contests) {
                 Held before = held.get(contest.device());
                 contest.against(before == null ? null : before.rank).ifPresent(winner -> copy(winner, nowMs));

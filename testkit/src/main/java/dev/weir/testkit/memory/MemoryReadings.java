@@ -30,6 +30,7 @@ import java.util.stream.Stream;
 /** The state that the ports of the readings store share. Its monitor stands in for their transactions. */
 final class MemoryReadings implements Deduplication, History {
 
+    final MemoryLeases leases = new MemoryLeases(this);
     final NavigableMap<Long, Reading> byPosition = new TreeMap<>();
     final Set<Identity> identities = new HashSet<>();
     final List<Quarantine.Item> quarantined = new ArrayList<>();
@@ -48,6 +49,7 @@ final class MemoryReadings implements Deduplication, History {
 
     @Override
     public synchronized Optional<Tally> store(Settlement settlement) {
+        leases.checkFence();
         if (settlement.checkpointVersion() != version) {
             return Optional.empty();
         }

@@ -6,6 +6,7 @@ import dev.weir.domain.erasure.Erasures;
 import dev.weir.domain.feed.FeedPublication;
 import dev.weir.domain.housekeeping.Housekeeping;
 import dev.weir.domain.latest.LatestReadings;
+import dev.weir.domain.lease.Leases;
 import dev.weir.domain.quarantine.Quarantine;
 import dev.weir.domain.reading.History;
 import dev.weir.domain.reading.Reading;
@@ -75,6 +76,11 @@ public final class MemoryStorage implements Storage {
     @Override
     public ConsumerTokens tokens() {
         return tokens;
+    }
+
+    @Override
+    public Leases leases() {
+        return readings.leases;
     }
 
     /** Returns each stored reading in position order, for assertions. */

@@ -173,3 +173,12 @@ CREATE TABLE IF NOT EXISTS ${prefix}tokens (
     created_at   BIGINT        NOT NULL,
     UNIQUE INDEX ${prefix}tokens_secret (secret_hash)
 ) ENGINE = InnoDB;
+
+-- Whose turn it is at each duty. The token rises with each change of holder.
+CREATE TABLE IF NOT EXISTS ${prefix}leases (
+    duty       VARBINARY(32) NOT NULL PRIMARY KEY,
+    token      BIGINT        NOT NULL,
+    renewed_at BIGINT        NOT NULL,
+    term_ms    BIGINT        NOT NULL
+) ENGINE = InnoDB;
+INSERT INTO ${prefix}leases VALUES ('settling', 0, 0, 0), ('housekeeping', 0, 0, 0) ON DUPLICATE KEY UPDATE duty = duty;

@@ -167,3 +167,12 @@ CREATE TABLE ${prefix}tokens (
     created_at   BIGINT NOT NULL
 );
 CREATE UNIQUE INDEX ${prefix}tokens_secret ON ${prefix}tokens (secret_hash);
+
+-- Whose turn it is at each duty. The token rises with each change of holder.
+CREATE TABLE ${prefix}leases (
+    duty       TEXT   NOT NULL PRIMARY KEY,
+    token      BIGINT NOT NULL,
+    renewed_at BIGINT NOT NULL,
+    term_ms    BIGINT NOT NULL
+);
+INSERT INTO ${prefix}leases VALUES ('settling', 0, 0, 0), ('housekeeping', 0, 0, 0);
