@@ -14,8 +14,8 @@
 
   <properties>
     <module.name>dev.weir.bootstrap</module.name>
-    <!-- These take minutes. .ci/faults runs them. -->
-    <excludedGroups>faults</excludedGroups>
+    <!-- These take minutes. .ci/faults and .ci/galera run them. -->
+    <excludedGroups>faults,galera</excludedGroups>
   </properties>
 
   <dependencies>

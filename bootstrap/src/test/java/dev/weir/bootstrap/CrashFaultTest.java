@@ -17,7 +17,7 @@ class CrashFaultTest {
     @EnumSource
     void killingWeirUnderLoadLosesNothingAndStoresNothingTwice(StoreKind store) throws Exception {
         try (var weir = new ServerUnderLoad(data, store.flags())) {
-            for (int round = 0; round < ServerUnderLoad.ROUNDS; round++) {
+            for (int round = 0; round < Load.ROUNDS; round++) {
                 weir.awaitFlow();
                 weir.killAndRestart();
             }
@@ -29,7 +29,7 @@ class CrashFaultTest {
     void weirRidesOutTheKillingOfMariaDb() throws Exception {
         try (MariaDbServer database = MariaDbServer.start();
                 var weir = new ServerUnderLoad(data, "--db", database.newDatabase())) {
-            for (int round = 0; round < ServerUnderLoad.ROUNDS; round++) {
+            for (int round = 0; round < Load.ROUNDS; round++) {
                 weir.rideOut(database::kill, database::restart);
             }
             weir.assertEachReadingIsStoredOnce("kill -9 of mariadbd");

@@ -26,7 +26,7 @@ class DiskFaultTest {
     @Test
     void weirRidesOutAFullDiskUnderSqlite() throws Exception {
         try (var weir = new ServerUnderLoad(data)) {
-            for (int round = 0; round < ServerUnderLoad.ROUNDS; round++) {
+            for (int round = 0; round < Load.ROUNDS; round++) {
                 // The limit holds for the log as well, which has to fit below it.
                 weir.rideOut(() -> limitFiles(weir.handle(), 64 * 1024), () -> limitFiles(weir.handle(), "unlimited"));
             }
@@ -45,7 +45,7 @@ class DiskFaultTest {
                 var weir = new ServerUnderLoad(data, "--db", database.url())) {
             Path tables = database.dataFolder().resolve("ibdata1");
             ProcessHandle mariadbd = database.process().handle();
-            for (int round = 0; round < ServerUnderLoad.ROUNDS; round++) {
+            for (int round = 0; round < Load.ROUNDS; round++) {
                 weir.rideOut(() -> limitFiles(mariadbd, Files.size(tables)), () -> limitFiles(mariadbd, "unlimited"));
             }
             weir.assertEachReadingIsStoredOnce("a full disk under MariaDB");

@@ -1,6 +1,7 @@
 package dev.weir.bootstrap;
 
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -9,17 +10,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 
-/** Passes loopback connections on to a port, and can fall silent as a network does that drops each packet. */
+/** Passes loopback connections on to some ports in turn, and can fall silent as a network does that drops each packet. */
 final class Relay implements AutoCloseable {
 
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
-    private final int targetPort;
+    private final int[] targetPorts;
     private final List<Link> links = new ArrayList<>();
     private List<String> lastWords;
     private boolean stalled;
+    private int turn;
 
-    Relay(int targetPort) throws IOException {
-        this.targetPort = targetPort;
+    Relay(int... targetPorts) throws IOException {
+        this.targetPorts = targetPorts;
         inBackground(() -> {
             while (true) {
                 connect(listener.accept());
@@ -60,7 +62,13 @@ final class Relay implements AutoCloseable {
     }
 
     private synchronized void connect(Socket client) throws IOException {
-        var link = new Link(client, new Socket(InetAddress.getLoopbackAddress(), targetPort));
+        Link link;
+        try {
+            link = new Link(client, new Socket(InetAddress.getLoopbackAddress(), targetPorts[turn++ % targetPorts.length]));
+        } catch (ConnectException down) {
+            client.close();
+            return;
+        }
         link.silent = stalled;
         links.add(link);
         inBackground(() -> copy(link, link.client, link.server));

@@ -8,6 +8,7 @@ import dev.weir.client.simulator.AuditReport;
 import dev.weir.client.simulator.Counts;
 import dev.weir.client.simulator.FeedAudit;
 import dev.weir.client.simulator.Fleet;
+import dev.weir.client.simulator.BadNetwork;
 import dev.weir.testkit.JavaProcess;
 import dev.weir.testkit.Ports;
 import java.io.IOException;
@@ -22,16 +23,10 @@ import org.awaitility.core.ConditionTimeoutException;
 /** Weir in a process of its own, with a fleet that keeps sending whatever is done to it. */
 final class ServerUnderLoad implements AutoCloseable {
 
-    /** How often each fault is repeated. */
-    static final int ROUNDS = Integer.getInteger("weir.rounds", 3);
-
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
-
     private final Path data;
     private final Object[] flags;
     private final Api api;
-    private final Fleet fleet;
-    private final Random random = new Random(1);
+    private final Load load;
     private JavaProcess process;
 
     ServerUnderLoad(Path data, Object... store) throws IOException {
@@ -48,24 +43,15 @@ final class ServerUnderLoad implements AutoCloseable {
                 .toArray();
         this.process = WeirProcess.serve(data, flags);
         this.api = WeirProcess.api(process, data);
-        this.fleet = Fleet.builder(WeirProcess.nativePort(process))
-                .devices(50)
-                .rate(1000)
-                .payloadBytes(500)
-                .recordsPerFrame(10)
-                .resentShare(0.05)
-                .backoff(new Backoff(Duration.ofMillis(50), Duration.ofMillis(300)))
-                .start();
+        this.load = new Load(WeirProcess.nativePort(process), BadNetwork.NONE, api, () -> process.output());
     }
 
     ProcessHandle handle() {
         return process.handle();
     }
 
-    /** Returns at some point in full flow, once readings made since the call have been acknowledged and stored. */
     void awaitFlow() {
-        long target = fleet.counts().produced() + 100 + random.nextInt(200);
-        awaitThat("readings are stored", () -> api.count("stored") >= target);
+        load.awaitFlow();
     }
 
     void killAndRestart() throws IOException {
@@ -78,13 +64,13 @@ final class ServerUnderLoad implements AutoCloseable {
         awaitFlow();
         boolean first = warnings() == 0;
         long warningsBefore = warnings();
-        long busyBefore = fleet.counts().busy();
+        long busyBefore = load.counts().busy();
 
         begin.run();
-        awaitThat("/health fails", () -> health() == 503);
-        awaitThat("devices are told to wait", () -> fleet.counts().busy() > busyBefore);
+        load.awaitThat("/health fails", () -> health() == 503);
+        load.awaitThat("devices are told to wait", () -> load.counts().busy() > busyBefore);
         end.run();
-        awaitThat("/health returns", () -> health() == 200);
+        load.awaitThat("/health returns", () -> health() == 200);
         awaitFlow();
 
         // An outage that follows another within a minute gets no entry of its own.
@@ -92,32 +78,13 @@ final class ServerUnderLoad implements AutoCloseable {
         assertThat(process.output()).contains("storage works again").doesNotContain(" ERROR ", "\tat ");
     }
 
-    /** Lets the fleet deliver all that it has made, and compares that with the feed and the ledger. */
     void assertEachReadingIsStoredOnce(String fault) throws Exception {
-        awaitFlow();
-        fleet.stopProducing();
-        assertThat(fleet.awaitDrained(PATIENCE)).as("%s", fleet.counts()).isTrue();
-        Counts counts = fleet.counts();
-
-        AuditReport audit = FeedAudit.from(api.url(), api.adminToken(), "").check(fleet, PATIENCE);
-        assertThat(audit.isClean()).as(audit.toString()).isTrue();
-        assertThat(audit.found()).isEqualTo(counts.produced());
-
-        awaitThat("the last copies are settled", () -> api.count("backlog") == 0);
-        assertThat(api.count("stored")).isEqualTo(counts.produced());
-        // A copy whose answer was lost may or may not have been staged.
-        assertThat(api.count("stored") + api.count("duplicates")).isBetween(counts.acknowledgements(), counts.sent());
-        for (String place : List.of("quarantined", "erased", "dropped")) {
-            assertThat(api.count(place)).as(place).isZero();
-        }
-        System.out.printf(
-                "%s, %d rounds: %d readings made, %d sent, %d stored, %d duplicates set aside%n",
-                fault, ROUNDS, counts.produced(), counts.sent(), api.count("stored"), api.count("duplicates"));
+        load.assertEachReadingIsStoredOnce(fault);
     }
 
     @Override
     public void close() throws IOException {
-        fleet.close();
+        load.close();
         process.close();
     }
 
@@ -127,17 +94,6 @@ final class ServerUnderLoad implements AutoCloseable {
 
     private long warnings() {
         return process.output().lines().filter(line -> line.contains(" WARN ")).count();
-    }
-
-    private void awaitThat(String what, Callable<Boolean> condition) {
-        try {
-            await().atMost(PATIENCE)
-                    .pollInterval(Duration.ofMillis(50))
-                    .ignoreExceptions()
-                    .until(condition);
-        } catch (ConditionTimeoutException e) {
-            throw new AssertionError("not so in time: " + what + "\n" + fleet.counts() + "\n" + process.output(), e);
-        }
     }
 
     /** Begins or ends an outage. */

@@ -22,7 +22,7 @@ class StallFaultTest {
         try (var relay = new Relay(database.port())) {
             String url = database.newDatabase().replace(":" + database.port() + "/", ":" + relay.port() + "/");
             try (var weir = new ServerUnderLoad(data, "--db", url + "&socketTimeout=2000&connectTimeout=1000")) {
-                for (int round = 0; round < ServerUnderLoad.ROUNDS; round++) {
+                for (int round = 0; round < Load.ROUNDS; round++) {
                     List<String> texts = LAST_WORDS.get(round % LAST_WORDS.size());
                     weir.rideOut(() -> relay.stallAfter(texts), relay::resume);
                     relay.closeStalled();

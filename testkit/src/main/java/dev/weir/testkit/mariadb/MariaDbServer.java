@@ -91,14 +91,16 @@ public final class MariaDbServer implements AutoCloseable {
         }
     }
 
-    /** Starts the server on its data and port, and returns once it takes connections. */
-    public void restart() {
-        Process started = run(
-                "mariadbd",
+    /** Starts the server on its data and port, and returns once it takes connections. These options come last. */
+    public void restart(String... more) {
+        var arguments = new ArrayList<>(List.of(
                 "--port=" + port,
                 "--bind-address=127.0.0.1",
                 "--socket=" + folder.resolve("socket"),
-                "--skip-name-resolve");
+                "--skip-name-resolve"));
+        arguments.addAll(options);
+        arguments.addAll(List.of(more));
+        Process started = run("mariadbd", arguments);
         process = started;
         Instant deadline = Instant.now().plus(PATIENCE);
         while (true) {
@@ -125,13 +127,15 @@ public final class MariaDbServer implements AutoCloseable {
     }
 
     private void install() {
-        Process installer = run("mariadb-install-db", "--auth-root-authentication-method=normal", "--skip-test-db");
+        var arguments = new ArrayList<>(List.of("--auth-root-authentication-method=normal", "--skip-test-db"));
+        arguments.addAll(options);
+        Process installer = run("mariadb-install-db", arguments);
         if (installer.onExit().join().exitValue() != 0) {
             throw new IllegalStateException("mariadb-install-db failed:\n" + log());
         }
     }
 
-    private Process run(String program, String... arguments) {
+    private Process run(String program, List<String> arguments) {
         var command = new ArrayList<>(List.of(
                 program(program).toString(),
                 "--no-defaults",
@@ -139,8 +143,7 @@ public final class MariaDbServer implements AutoCloseable {
                 // A server that starts deletes the temporary tables that it finds, those of other servers too.
                 "--tmpdir=" + folder,
                 "--user=" + System.getProperty("user.name")));
-        command.addAll(List.of(arguments));
-        command.addAll(options);
+        command.addAll(arguments);
         try {
             return new ProcessBuilder(command)
                     .redirectErrorStream(true)
