@@ -6,6 +6,7 @@ import dev.weir.domain.erasure.Erasures;
 import dev.weir.domain.feed.FeedPublication;
 import dev.weir.domain.housekeeping.Housekeeping;
 import dev.weir.domain.latest.LatestReadings;
+import dev.weir.domain.lease.Leases;
 import dev.weir.domain.quarantine.Quarantine;
 import dev.weir.domain.reading.History;
 import dev.weir.domain.staging.Staging;
@@ -51,5 +52,10 @@ record SplitStorage(Staging staging, DeviceRegistry registry, Storage readings) 
     @Override
     public ConsumerTokens tokens() {
         return readings.tokens();
+    }
+
+    @Override
+    public Leases leases() {
+        return readings.leases();
     }
 }
