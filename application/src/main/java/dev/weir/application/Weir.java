@@ -74,7 +74,6 @@ public final class Weir implements AutoCloseable {
             stored.raise();
             toRelay.raise();
         };
-
         eraser = new Eraser(storage, timestamps, () -> tails.forget(FeedName::isBuiltIn));
         latest = new LatestDeriver(storage.latest(), settings.time(), meters, () -> tails.changed(FeedName.LATEST));
         housekeeper = new Housekeeper(storage, settings);
@@ -94,10 +93,7 @@ public final class Weir implements AutoCloseable {
             workers.add("stage", writer, arrived);
         }
         if (has(Role.SETTLE)) {
-            // What another node stages raises no signal here.
-            boolean alone = has(Role.RECEIVE) && settings.leaseTerm() == null;
-            Duration settlePeriod = alone ? Workers.IDLE_PERIOD : settings.feedPollInterval();
-            workers.add(Duty.SETTLING, "settle", settler, staged, settlePeriod);
+            workers.add(Duty.SETTLING, "settle", settler, staged, settlePeriod());
             workers.add(Duty.HOUSEKEEPING, "housekeep", housekeeper, new Signal(), Workers.IDLE_PERIOD);
             workers.add(Duty.HOUSEKEEPING, "erase", eraser, erasureBegun, Workers.IDLE_PERIOD);
             workers.add(Duty.HOUSEKEEPING, "latest", latest, stored, LATEST_IDLE_PERIOD);
@@ -109,6 +105,12 @@ public final class Weir implements AutoCloseable {
         var sampler = new Sampler(settings.time(), meters, gauges, activity, receiver::pressure, workers::health);
         monitoring = new Monitoring(sampler, activity, settings.time());
         workers.add("sample", sampler, new Signal());
+    }
+
+    /** What another node stages raises no signal here. */
+    private Duration settlePeriod() {
+        boolean alone = has(Role.RECEIVE) && settings.leaseTerm() == null;
+        return alone ? Workers.IDLE_PERIOD : settings.feedPollInterval();
     }
 
     public static WeirBuilder builder(Storage storage) {

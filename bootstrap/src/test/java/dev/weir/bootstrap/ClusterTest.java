@@ -37,7 +37,8 @@ class ClusterTest {
         try (Stream<String> stream = new FeedReads(reader).openStream("readings?lastEventId=now")) {
             assertThat(receiver.postReading("meter", "1", "{\"kwh\":7}")).isEqualTo(202);
 
-            Iterator<String> events = stream.filter(line -> line.startsWith("data: {\"specversion\"")).iterator();
+            Iterator<String> events = stream.filter(line -> line.startsWith("data: {\"specversion\""))
+                    .iterator();
             String event = events.next().substring("data: ".length());
             assertThat(new ObjectMapper().readTree(event).required("data")).hasToString("{\"kwh\":7}");
         }
@@ -75,7 +76,8 @@ class ClusterTest {
             assertThat(send(one)).isEqualTo(202);
         }
 
-        await().until(() -> other.get("/status").at("/throttling/stage").asText().equals("refusing"));
+        await().until(() ->
+                other.get("/status").at("/throttling/stage").asText().equals("refusing"));
         assertThat(send(other)).isEqualTo(503);
 
         node("settle");
@@ -113,7 +115,8 @@ class ClusterTest {
         Api settler = node("receive,settle");
         assertThat(send(settler)).isEqualTo(202);
 
-        Outcome outcome = Outcome.of("settle", "--once", "--data", data, "--db", database, "--unknown-devices", "register");
+        Outcome outcome =
+                Outcome.of("settle", "--once", "--data", data, "--db", database, "--unknown-devices", "register");
 
         assertThat(outcome.status()).isZero();
         assertThat(settler.count("stored")).isOne();

@@ -82,7 +82,8 @@ final class ClusterUnderLoad implements AutoCloseable {
 
         void signal(String name) throws Exception {
             String id = String.valueOf(process.handle().pid());
-            assertThat(new ProcessBuilder("kill", "-" + name, id).start().waitFor()).isZero();
+            assertThat(new ProcessBuilder("kill", "-" + name, id).start().waitFor())
+                    .isZero();
         }
 
         long timesLogged(String text) {

@@ -21,7 +21,8 @@ import java.util.stream.Stream;
 final class Galera implements AutoCloseable {
     private static final Path PROVIDER = Path.of("/usr/lib/galera/libgalera_smm.so");
 
-    private final List<Integer> groupPorts = Stream.generate(Ports::free).limit(3).toList();
+    private final List<Integer> groupPorts =
+            Stream.generate(Ports::free).limit(3).toList();
     private final List<MariaDbServer> nodes = new ArrayList<>();
 
     Galera() {
@@ -44,11 +45,13 @@ final class Galera implements AutoCloseable {
     int busiestNode() {
         long[] before = commits();
         long[] gained = await().until(
-                () -> {
-                    long[] now = commits();
-                    return IntStream.range(0, now.length).mapToLong(node -> now[node] - before[node]).toArray();
-                },
-                counts -> Arrays.stream(counts).sum() >= 20);
+                        () -> {
+                            long[] now = commits();
+                            return IntStream.range(0, now.length)
+                                    .mapToLong(node -> now[node] - before[node])
+                                    .toArray();
+                        },
+                        counts -> Arrays.stream(counts).sum() >= 20);
         return IntStream.range(0, gained.length)
                 .reduce((one, other) -> gained[one] >= gained[other] ? one : other)
                 .orElseThrow();

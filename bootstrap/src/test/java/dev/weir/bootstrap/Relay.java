@@ -64,7 +64,8 @@ final class Relay implements AutoCloseable {
     private synchronized void connect(Socket client) throws IOException {
         Link link;
         try {
-            link = new Link(client, new Socket(InetAddress.getLoopbackAddress(), targetPorts[turn++ % targetPorts.length]));
+            link = new Link(
+                    client, new Socket(InetAddress.getLoopbackAddress(), targetPorts[turn++ % targetPorts.length]));
         } catch (ConnectException down) {
             client.close();
             return;

@@ -1,24 +1,13 @@
 package dev.weir.bootstrap;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import dev.weir.client.device.Backoff;
-import dev.weir.client.simulator.AuditReport;
-import dev.weir.client.simulator.Counts;
-import dev.weir.client.simulator.FeedAudit;
-import dev.weir.client.simulator.Fleet;
 import dev.weir.client.simulator.BadNetwork;
 import dev.weir.testkit.JavaProcess;
 import dev.weir.testkit.Ports;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
-import java.util.Random;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.awaitility.core.ConditionTimeoutException;
 
 /** Weir in a process of its own, with a fleet that keeps sending whatever is done to it. */
 final class ServerUnderLoad implements AutoCloseable {
