@@ -96,6 +96,50 @@ class FleetTest {
     }
 
     @Test
+    void scatteredClocksStartAllOverTheirSpan() throws Exception {
+        drain(server.fleet()
+                .devices(20)
+                .readingsPerDevice(1)
+                .steppingClock(Instant.ofEpochMilli(5_000), Duration.ofSeconds(10), Duration.ofHours(4)));
+
+        assertThat(server.stored())
+                .extracting(reading -> Math.floorDiv(reading.timeMs() - 5_000, AN_HOUR_MS))
+                .containsOnly(0L, 1L, 2L, 3L);
+    }
+
+    @Test
+    void aFleetThatIsAllowedNothingHoldsItsReadingsUntilItIsAllowedMore() throws Exception {
+        try (Fleet fleet = server.fleet().devices(4).rate(1_000).start()) {
+            fleet.allow(0);
+            Counts held = fleet.counts();
+            await().until(() -> fleet.counts().produced() > held.produced() + 100);
+            assertThat(fleet.counts().sent()).isEqualTo(held.sent());
+
+            fleet.stopProducing();
+            fleet.allow(Long.MAX_VALUE);
+            assertThat(fleet.awaitDrained(PATIENCE)).isTrue();
+            int[] produced = fleet.producedByDevice();
+            for (int device = 0; device < 4; device++) {
+                String id = "sim-" + device;
+                assertThat(server.stored())
+                        .filteredOn(reading -> reading.device().equals(id))
+                        .isNotEmpty()
+                        .hasSize(produced[device]);
+            }
+        }
+    }
+
+    @Test
+    void readingsThatFallDueTogetherShareATime() throws Exception {
+        drain(server.fleet().devices(1).rate(300).readingsAtOnce(3).readingsPerDevice(6));
+
+        long first = server.stored().get(0).timeMs();
+        assertThat(server.stored())
+                .extracting(reading -> reading.timeMs() - first)
+                .containsExactly(0L, 0L, 0L, 10L, 10L, 10L);
+    }
+
+    @Test
     void onTheWallClockABacklogLiesBeforeTheStart() throws Exception {
         long before = System.currentTimeMillis();
         drain(server.fleet().devices(1).backlog(2).readingsPerDevice(3));
