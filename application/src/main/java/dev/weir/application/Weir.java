@@ -4,6 +4,7 @@ import dev.weir.domain.activity.ActivityBook;
 import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.lease.Duty;
+import dev.weir.domain.message.Arrival;
 import dev.weir.domain.message.Message;
 import dev.weir.domain.monitoring.Ledger;
 import dev.weir.domain.reception.Receipt;
@@ -36,6 +37,7 @@ public final class Weir implements AutoCloseable {
     private final Worker monitor;
     private final Receiver receiver;
     private final Settler settler;
+    private final Backfill backfill;
     private final Devices devices;
     private final QuarantineDesk quarantine;
     private final Feeds feeds;
@@ -82,6 +84,7 @@ public final class Weir implements AutoCloseable {
         receiver = new Receiver(
                 settings, storage.registry(), loader, writer, throttle, gauges, meters, activity, timestamps);
         settler = new Settler(storage, settings.unknownDevices(), timestamps, gauges, meters, onStored);
+        backfill = new Backfill(storage.staging(), settings, ~writerId);
         devices = new Devices(storage, timestamps, erasureBegun, tails, activity);
         quarantine = new QuarantineDesk(storage.quarantine(), timestamps, onStored);
 
@@ -141,6 +144,17 @@ public final class Weir implements AutoCloseable {
     /** Receives a message whose sender the host vouches for. {@link Reception} tells what to expect. */
     public CompletableFuture<Receipt> receive(Message message) {
         return receiver.receive(Sender.trusted(message.device()), List.of(message));
+    }
+
+    /**
+     * Stages history from elsewhere, all or none, in one commit on the caller's thread. It is settled like anything
+     * else, so repeating it stores nothing twice. Nothing paces it: {@link #settle} after each few megabytes.
+     *
+     * @throws IllegalArgumentException if a payload is too large
+     * @throws StorageException if storage fails
+     */
+    public void backfill(List<Arrival> arrivals) {
+        backfill.stage(arrivals);
     }
 
     /**

@@ -39,19 +39,8 @@ final class CoreOptions {
     @Nullable
     Long maxQuarantined;
 
-    @Option(
-            names = "--max-payload-bytes",
-            paramLabel = "BYTES",
-            description = "The largest payload, up to 4 MiB. Default: 262,144.")
-    @Nullable
-    Integer maxPayloadBytes;
-
-    @Option(
-            names = "--min-free-disk-bytes",
-            paramLabel = "BYTES",
-            description = "Refuse devices with less free under the embedded store; pace them from twice as much."
-                    + " Default: 134,217,728.")
-    long minFreeDiskBytes = 128L * 1024 * 1024;
+    @Mixin
+    RoomOptions room = new RoomOptions();
 
     @Option(
             names = "--max-commit-delay",
@@ -81,11 +70,11 @@ final class CoreOptions {
     Weir weir(Store store) {
         WeirBuilder weir = Weir.builder(store.storage())
                 .unknownDevices(policy.unknownDevices)
-                .freeDisk(store::freeBytes, minFreeDiskBytes);
+                .freeDisk(store::freeBytes, room.minFreeDiskBytes)
+                .maxPayloadBytes(room.maxPayloadBytes);
         Optional.ofNullable(roles).map(Set::copyOf).ifPresent(weir::roles);
         Optional.ofNullable(maxBacklog).ifPresent(weir::maxBacklog);
         Optional.ofNullable(maxQuarantined).ifPresent(weir::maxQuarantined);
-        Optional.ofNullable(maxPayloadBytes).ifPresent(weir::maxPayloadBytes);
         Optional.ofNullable(maxCommitDelay).ifPresent(weir::maxCommitDelay);
         Optional.ofNullable(maxBytesInFlight).ifPresent(weir::maxBytesInFlight);
         if (store.isShared()) {

@@ -54,8 +54,12 @@ record DataFolder(Path path) {
             return kept.get();
         }
         String token = newToken();
-        write(adminTokenFile(), token);
+        adminToken(token);
         return token;
+    }
+
+    void adminToken(String token) throws IOException {
+        write(adminTokenFile(), token);
     }
 
     static String newToken() {

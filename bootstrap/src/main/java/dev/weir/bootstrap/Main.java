@@ -4,12 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.domain.text.Text;
 import java.io.PrintWriter;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -22,13 +26,20 @@ import picocli.CommandLine.UnmatchedArgumentException;
         description = "Takes readings from fleets of devices, stores each exactly once, and hands them on.",
         footer =
                 "%nEach flag is also a WEIR_... variable and a line in the --config file, in that order of precedence.",
+        versionProvider = Main.Version.class,
         subcommands = {
             DemoCommand.class,
             ServeCommand.class,
             BusCommand.class,
             SettleCommand.class,
             SimulateCommand.class,
+            StatusCommand.class,
             TailCommand.class,
+            DeviceCommand.class,
+            QuarantineCommand.class,
+            ImportCommand.class,
+            ExportCommand.class,
+            BackupCommand.class,
             TokenCommand.class,
             MigrateCommand.class,
             RenewEpochsCommand.class
@@ -40,6 +51,12 @@ public final class Main {
             scope = ScopeType.INHERIT,
             description = "Show this help.")
     boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
 
     private Main() {}
 
@@ -64,10 +81,11 @@ public final class Main {
                 .setUsageHelpWidth(110)
                 .setUsageHelpLongOptionsMaxWidth(32);
         Values.register(line);
+        tidyHelp(line);
         var settings = new SettingSources(environment);
         try {
             // Help comes before variables and the file are read, so that it never shows their secrets.
-            ParseResult flags = line.parseArgs(args);
+            ParseResult flags = line.parseArgs(withHelpAsFlag(args));
             if (CommandLine.printHelpIfRequested(flags)) {
                 return ExitCode.OK;
             }
@@ -83,6 +101,19 @@ public final class Main {
             report(err, Failures.describe(e));
             return ExitCode.SOFTWARE;
         }
+    }
+
+    /** Reads "help device add" as "device add --help". */
+    private static String[] withHelpAsFlag(String[] args) {
+        return args.length > 0 && args[0].equals("help")
+                ? Stream.concat(Arrays.stream(args).skip(1), Stream.of("--help"))
+                        .toArray(String[]::new)
+                : args;
+    }
+
+    private static void tidyHelp(CommandLine command) {
+        command.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true);
+        command.getSubcommands().values().forEach(Main::tidyHelp);
     }
 
     private static int execute(ParseResult parsed, PrintWriter err) throws Exception {
@@ -104,5 +135,14 @@ public final class Main {
 
     private static void report(PrintWriter err, @Nullable String cause) {
         err.println("weir: " + Text.escape(Failures.withoutPasswords(String.valueOf(cause))));
+    }
+
+    /** Only a jar's manifest knows the version. */
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = Main.class.getPackage().getImplementationVersion();
+            return new String[] {"weir " + Objects.requireNonNullElse(version, "(not packaged)")};
+        }
     }
 }

@@ -132,7 +132,7 @@ public final class Store implements AutoCloseable {
         }
     }
 
-    private static String sqliteUrl(Path file) {
+    static String sqliteUrl(Path file) {
         // As a URI, a question mark in the folder's name is not taken for the start of options.
         return "jdbc:sqlite:" + file.toUri();
     }

@@ -35,9 +35,13 @@ final class StoreOptions {
 
     /** A mistyped folder in a cron job would otherwise report for ever that there is nothing to do. */
     Store existingStore() throws IOException {
-        if (db == null && Files.notExists(folder().storeFile())) {
+        return db == null ? Store.at(existingFolder().path(), null) : store();
+    }
+
+    DataFolder existingFolder() throws IOException {
+        if (Files.notExists(folder().storeFile())) {
             throw new IOException("there is no store in " + data.toAbsolutePath() + "; name one with --data or --db");
         }
-        return store();
+        return folder();
     }
 }

@@ -3,11 +3,11 @@ package dev.weir.bootstrap;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.bootstrap.Output.Column;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,6 +31,9 @@ final class TokenCommand {
         List<String> append = new ArrayList<>();
 
         @Mixin
+        Output output = new Output();
+
+        @Mixin
         ClientOptions server = new ClientOptions();
 
         @Override
@@ -41,36 +44,30 @@ final class TokenCommand {
             ObjectNode token = JsonNodeFactory.instance.objectNode().put("name", name);
             read.stream().map(String::strip).forEach(token.putArray("read")::add);
             append.stream().map(String::strip).forEach(token.putArray("append")::add);
-            out.println(new AdminClient(server)
-                    .post("/tokens", token)
-                    .path("secret")
-                    .asText());
+            JsonNode made = new AdminClient(server).post("/tokens", token);
+            output.result(made, made.path("secret").asText());
             return true;
         }
     }
 
     @Command(name = "list", description = "Print each token's name and what it may do.", sortOptions = false)
     static final class Show implements Action {
+        private static final List<Column> COLUMNS = List.of(
+                Column.of("NAME", "name"),
+                Column.of("MADE", "createdAt"),
+                new Column("READ", token -> AdminClient.joined(token.path("read"))),
+                new Column("APPEND", token -> AdminClient.joined(token.path("append"))));
+
+        @Mixin
+        Output output = new Output();
+
         @Mixin
         ClientOptions server = new ClientOptions();
 
         @Override
         public boolean run(PrintWriter out) throws IOException, InterruptedException {
-            for (JsonNode token : new AdminClient(server).get("/tokens")) {
-                out.println("%-24s made %-24s  read %s  append %s"
-                        .formatted(
-                                token.path("name").asText(),
-                                token.path("createdAt").asText(),
-                                names(token.path("read")),
-                                names(token.path("append"))));
-            }
+            output.list(new AdminClient(server).pages("/tokens"), "there are no tokens", COLUMNS);
             return true;
-        }
-
-        private static String names(JsonNode feeds) {
-            var names = new StringJoiner(",").setEmptyValue("-");
-            feeds.forEach(feed -> names.add(feed.asText()));
-            return names.toString();
         }
     }
 
@@ -80,12 +77,15 @@ final class TokenCommand {
         String name = "";
 
         @Mixin
+        Output output = new Output();
+
+        @Mixin
         ClientOptions server = new ClientOptions();
 
         @Override
         public boolean run(PrintWriter out) throws IOException, InterruptedException {
             new AdminClient(server).delete("/tokens/" + AdminClient.segment(name));
-            out.println("revoked " + name);
+            output.result(JsonNodeFactory.instance.objectNode().put("revoked", name), "revoked " + name);
             return true;
         }
     }

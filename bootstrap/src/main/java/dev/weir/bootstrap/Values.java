@@ -1,9 +1,15 @@
 package dev.weir.bootstrap;
 
 import dev.weir.application.Role;
+import dev.weir.bootstrap.files.Format;
+import dev.weir.bootstrap.files.TimeFormat;
 import dev.weir.domain.device.UnknownDevicePolicy;
 import dev.weir.domain.text.Text;
+import java.nio.charset.Charset;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -35,6 +41,10 @@ final class Values {
                 .registerConverter(int.class, text -> (int) number(text, Integer.MAX_VALUE))
                 .registerConverter(Integer.class, text -> (int) number(text, Integer.MAX_VALUE))
                 .registerConverter(Duration.class, Values::duration)
+                .registerConverter(char.class, Values::delimiter)
+                .registerConverter(Charset.class, Values::encoding)
+                .registerConverter(ZoneId.class, Values::zone)
+                .registerConverter(Format.class, text -> choice(Format.class, text))
                 .registerConverter(Port.class, Values::port)
                 .registerConverter(Role.class, text -> choice(Role.class, text))
                 .registerConverter(UnknownDevicePolicy.class, text -> choice(UnknownDevicePolicy.class, text));
@@ -58,6 +68,33 @@ final class Values {
         return text.strip().equalsIgnoreCase("off") ? Port.OFF : new Port((int) number(text, 65_535));
     }
 
+    private static char delimiter(String text) {
+        if (text.equalsIgnoreCase("tab") || text.equals("\\t")) {
+            return '\t';
+        }
+        if (text.length() != 1 || "\"\r\n".contains(text)) {
+            throw new TypeConversionException(Text.quote(text) + " is not a delimiter, such as ',', ';', '|' or tab");
+        }
+        return text.charAt(0);
+    }
+
+    private static Charset encoding(String text) {
+        try {
+            return Charset.forName(text.strip());
+        } catch (IllegalArgumentException e) {
+            throw new TypeConversionException(Text.quote(text) + " is not an encoding, such as windows-1252 or utf-16");
+        }
+    }
+
+    private static ZoneId zone(String text) {
+        try {
+            return ZoneId.of(text.strip().replaceFirst("(?i)^utc", "UTC"));
+        } catch (DateTimeException e) {
+            throw new TypeConversionException(
+                    Text.quote(text) + " is not a zone, such as UTC, +01:00 or Europe/Berlin");
+        }
+    }
+
     static Duration duration(String text) {
         Matcher span = SPAN.matcher(text.strip().toLowerCase(Locale.ROOT));
         try {
@@ -79,6 +116,19 @@ final class Values {
                     Text.quote(text) + " is not one of " + String.join(", ", choices.keySet()));
         }
         return chosen;
+    }
+
+    /** Reads a time as milliseconds since 1970. */
+    static final class Moment implements ITypeConverter<Long> {
+        @Override
+        public Long convert(String text) {
+            try {
+                return new TimeFormat(null, ZoneOffset.UTC).read(text);
+            } catch (IllegalArgumentException e) {
+                throw new TypeConversionException(
+                        Text.quote(text) + " is not a time, such as 2026-03-01, 2026-03-01T10:00:00Z or 1772359200000");
+            }
+        }
     }
 
     /** Refuses zero for a limit, which would refuse everything. */

@@ -29,7 +29,7 @@ class FeedCommandsTest {
                     token("add", "web", "--read", "readings, latest").out().strip());
 
             assertThat(consumer.get("/feeds").findValuesAsText("name")).containsExactly("latest", "readings");
-            assertThat(token("list").out()).matches("web +made \\S+ +read latest,readings +append -\\R");
+            assertThat(token("list").out()).matches("NAME +MADE +READ +APPEND\\Rweb +\\S+ +latest,readings +-\\R");
             token("add", "web", "--read", "latest").assertFailed(1, "\"web\" already");
             token("add", "app", "--read", "odrers").assertFailed(1, "no feed \"odrers\"");
             token("add", "app").assertFailed(2, "--read");

@@ -1,0 +1,58 @@
+package dev.weir.application;
+
+import dev.weir.domain.message.Arrival;
+import dev.weir.domain.message.Message;
+import dev.weir.domain.staging.BatchId;
+import dev.weir.domain.staging.StagedBatch;
+import dev.weir.domain.staging.Staging;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Stages history in bulk. It passes by admission, which paces devices, and by nothing else. */
+final class Backfill {
+    private static final int BATCH_MESSAGES = 1000;
+    private static final int BATCH_BYTES = 1024 * 1024;
+
+    private final Staging staging;
+    private final Settings settings;
+    private final long writerId;
+    private long lastSequence;
+
+    Backfill(Staging staging, Settings settings, long writerId) {
+        this.staging = staging;
+        this.settings = settings;
+        this.writerId = writerId;
+    }
+
+    synchronized void stage(List<Arrival> arrivals) {
+        long nowMs = settings.time().wallMs();
+        var batches = new ArrayList<StagedBatch>();
+        var records = new ArrayList<byte[]>();
+        int bytes = 0;
+        for (int i = 0; i < arrivals.size(); i++) {
+            byte[] record = pack(arrivals.get(i), nowMs);
+            records.add(record);
+            bytes += record.length;
+            if (records.size() == BATCH_MESSAGES || bytes >= BATCH_BYTES || i == arrivals.size() - 1) {
+                lastSequence = Math.max(lastSequence + 1, nowMs << 16);
+                var id = new BatchId(lastSequence, writerId);
+                batches.add(new StagedBatch(id, records.size(), nowMs, BatchFormat.join(records)));
+                records.clear();
+                bytes = 0;
+            }
+        }
+        if (!batches.isEmpty()) {
+            staging.append(batches);
+        }
+    }
+
+    private byte[] pack(Arrival arrival, long nowMs) {
+        Message message = arrival.message();
+        if (message.payload().size() > settings.maxPayloadBytes()) {
+            throw new IllegalArgumentException("a payload of " + arrival.device() + " has "
+                    + message.payload().size() + " bytes; the limit is " + settings.maxPayloadBytes());
+        }
+        // One that was received in the future would escape an erasure.
+        return BatchFormat.pack(List.of(message), Math.min(arrival.receivedAtMs(), nowMs), arrival.proven());
+    }
+}

@@ -1,0 +1,35 @@
+package dev.weir.bootstrap;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.bootstrap.files.Names;
+import dev.weir.bootstrap.files.Rows;
+import dev.weir.bootstrap.files.TextFile;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** How to read a file of rows. */
+final class InputOptions {
+    @Option(names = "--ignore-columns", split = ",", paramLabel = "NAME", description = "Leave these out.")
+    List<String> ignored = new ArrayList<>();
+
+    @Mixin
+    DelimiterOption cells = new DelimiterOption();
+
+    @Option(names = "--encoding", paramLabel = "NAME", description = "Such as windows-1252 or utf-16. Default: utf-8.")
+    Charset encoding = UTF_8;
+
+    Rows csv(Path file, Names wanted, Consumer<String> notes) throws IOException {
+        return Rows.csv(TextFile.open(file, encoding), cells.delimiter, wanted, Names.of(ignored), notes);
+    }
+
+    Rows ndjson(Path file) throws IOException {
+        return Rows.ndjson(TextFile.open(file, encoding), Names.of(ignored));
+    }
+}

@@ -1,0 +1,128 @@
+package dev.weir.bootstrap.files;
+
+import dev.weir.domain.text.Text;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads times as milliseconds since 1970, and refuses any that could mean two moments. */
+public final class TimeFormat {
+    private static final Pattern NUMBER = Pattern.compile("-?\\d{1,19}(\\.\\d{1,9})?");
+    private static final Map<String, Integer> SHIFT_TO_MS =
+            Map.of("seconds", 3, "millis", 0, "micros", -3, "nanos", -6);
+    // As milliseconds, the years 1973 to 5138. Outside them, a number is more likely in another unit.
+    private static final Pattern LIKELY_MS = Pattern.compile("[1-9]\\d{11,13}(\\.\\d+)?");
+    private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE)
+            .optionalStart()
+            .appendPattern("['T'][' ']")
+            .append(DateTimeFormatter.ISO_LOCAL_TIME)
+            .appendPattern("[' '][XXX][XX][X]['UTC']")
+            .toFormatter(Locale.ROOT)
+            .withResolverStyle(ResolverStyle.STRICT);
+
+    private final @Nullable String format;
+    private final @Nullable Integer shift;
+    private final DateTimeFormatter pattern;
+    private final @Nullable ZoneId zone;
+
+    /**
+     * Makes one for a file.
+     *
+     * @param format a unit since 1970 or a {@link DateTimeFormatter} pattern; null for RFC 3339 or milliseconds
+     * @param zone of times that name none
+     */
+    public TimeFormat(@Nullable String format, @Nullable ZoneId zone) {
+        this.format = format;
+        this.shift = format == null ? null : SHIFT_TO_MS.get(format.toLowerCase(Locale.ROOT));
+        this.pattern = format == null || shift != null ? ISO : compile(format);
+        this.zone = zone;
+    }
+
+    private static DateTimeFormatter compile(String format) {
+        try {
+            return new DateTimeFormatterBuilder()
+                    .parseCaseInsensitive()
+                    .appendPattern(format)
+                    .parseDefaulting(ChronoField.ERA, 1)
+                    .toFormatter(Locale.ENGLISH)
+                    .withResolverStyle(ResolverStyle.STRICT);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    "--time-format: " + Text.quote(format)
+                            + " is not seconds, millis, micros, nanos or a pattern such as 'dd.MM.yyyy HH:mm:ss'",
+                    e);
+        }
+    }
+
+    public long read(String text) {
+        return read(new Cell("the time", text, null));
+    }
+
+    long read(Cell cell) {
+        String text = cell.text().strip();
+        try {
+            if (shift != null || (format == null && NUMBER.matcher(text).matches())) {
+                return sinceEpoch(cell, text);
+            }
+            TemporalAccessor parsed = pattern.parse(text);
+            if (parsed.isSupported(ChronoField.INSTANT_SECONDS)) {
+                return Instant.from(parsed).toEpochMilli();
+            }
+            return local(cell, parsed, text.endsWith("UTC") ? ZoneOffset.UTC : zone);
+        } catch (DateTimeException | ArithmeticException e) {
+            throw cell.isNot(
+                    format == null
+                            ? "write it as 2026-03-01T10:00:00Z, or give a --time-format such as 'dd.MM.yyyy HH:mm:ss'"
+                            : "that is no time in the --time-format " + Text.quote(format));
+        }
+    }
+
+    private long sinceEpoch(Cell cell, String text) {
+        if (!NUMBER.matcher(text).matches()) {
+            throw new DateTimeException("not a number");
+        }
+        if (shift == null && !LIKELY_MS.matcher(text).matches()) {
+            throw cell.isNot("name its unit since 1970 with --time-format seconds, millis, micros or nanos");
+        }
+        return new BigDecimal(text)
+                .movePointRight(shift == null ? 0 : shift)
+                .toBigInteger()
+                .longValueExact();
+    }
+
+    private static long local(Cell cell, TemporalAccessor parsed, @Nullable ZoneId in) {
+        LocalTime time = parsed.query(TemporalQueries.localTime());
+        if (time == null && parsed.isSupported(ChronoField.HOUR_OF_AMPM)) {
+            throw cell.isNot("in a --time-format, hh needs an 'a' for AM or PM; HH is the hour of the day");
+        }
+        LocalDateTime local = LocalDate.from(parsed).atTime(time == null ? LocalTime.MIDNIGHT : time);
+        if (in == null) {
+            throw cell.isNot("it names no zone; give a --time-zone such as UTC or Europe/Berlin");
+        }
+        List<ZoneOffset> offsets = in.getRules().getValidOffsets(local);
+        if (time != null && offsets.size() != 1) {
+            throw cell.isNot("clocks in " + in + (offsets.isEmpty() ? " skipped that time" : " showed that time twice")
+                    + "; write it with its offset");
+        }
+        return ZonedDateTime.of(local, in).toInstant().toEpochMilli();
+    }
+}

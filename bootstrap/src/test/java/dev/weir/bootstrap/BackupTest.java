@@ -1,0 +1,121 @@
+package dev.weir.bootstrap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.application.Weir;
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.message.Message;
+import dev.weir.domain.message.Payload;
+import dev.weir.domain.reception.Receipt;
+import dev.weir.domain.tally.Tally;
+import java.io.RandomAccessFile;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BackupTest {
+    private static final DeviceId METER = DeviceId.of("meter");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aCopyUnderLoadHoldsEachAcknowledgedMessageOnce() throws Exception {
+        var acknowledged = new AtomicLong();
+        var sending = new AtomicBoolean(true);
+        try (Server server = Servers.start(folder.resolve("live"))) {
+            server.weir().devices().register(METER);
+            var sender = CompletableFuture.runAsync(() -> {
+                while (sending.get()) {
+                    Message next = Message.keyed(METER, "" + acknowledged.get(), Payload.json("{}"));
+                    if (server.weir().receive(next).join() instanceof Receipt.Accepted) {
+                        acknowledged.incrementAndGet();
+                    }
+                }
+            });
+            try {
+                for (int round = 0; round < 8; round++) {
+                    long before = acknowledged.get();
+                    Path copy = folder.resolve("copy " + round + "?");
+                    new Shell("--data", folder.resolve("live")).out("backup", copy);
+
+                    Tally totals = settled(copy);
+                    assertThat(totals.stored()).isGreaterThanOrEqualTo(before).isEqualTo(totals.total());
+                }
+            } finally {
+                sending.set(false);
+                sender.join();
+            }
+        }
+        assertThat(acknowledged).hasPositiveValue();
+    }
+
+    private static Tally settled(Path data) throws Exception {
+        try (Store store = Store.at(data, null);
+                Weir weir = Weir.builder(store.storage()).build()) {
+            weir.settle();
+            return weir.status().totals();
+        }
+    }
+
+    @Test
+    void aRestoredServerHasTheBacklogAndTheTokenAndEndsOldCursors() throws Exception {
+        Path copy = folder.resolve("copy");
+        String token;
+        String cursor;
+        try (Server server = Servers.start(folder.resolve("live"), "--roles", "receive,feeds")) {
+            Api api = Api.of(server);
+            server.weir().devices().register(METER);
+            api.postReading("meter", "settled", "{}");
+            server.weir().settle();
+            api.postReading("meter", "staged", "{}");
+            token = server.adminToken();
+            cursor = api.get("/feeds/readings").get(0).path("id").asText();
+
+            new Shell("--data", folder.resolve("live")).out("backup", copy);
+        }
+        assertThat(copy.toFile().list()).containsExactlyInAnyOrder("admin-token", "staging.db", "weir.db");
+
+        new Shell("--data", copy).out("renew-epochs");
+
+        try (Server server = Servers.start(copy)) {
+            var api = new Api(server.url(), token);
+            server.weir().settle();
+            assertThat(api.get("/feeds/readings").findValuesAsText("messageid")).containsExactly("settled", "staged");
+            assertThat(api.admin("GET", "/feeds/readings?lastEventId=" + cursor, "")
+                            .statusCode())
+                    .isEqualTo(410);
+        }
+    }
+
+    @Test
+    void itOverwritesNothingAndCopiesOnlyAStoreThatIsThere() throws Exception {
+        Path live = folder.resolve("live");
+        var weir = new Shell("--data", live);
+        weir.run("backup", folder.resolve("copy")).assertFailed(1, "there is no store");
+        Servers.start(live).close();
+
+        weir.run("backup", live).assertFailed(1, "is not empty");
+        weir.run("backup", folder.resolve("copy"), "--db", "jdbc:mariadb://127.0.0.1/weir")
+                .assertFailed(2, "mariadb-dump");
+    }
+
+    @Test
+    void aDamagedStoreGivesAFailureAndNoCopy() throws Exception {
+        Path live = folder.resolve("live");
+        Servers.start(live).close();
+        Path file = new DataFolder(live).storeFile();
+        try (var bytes = new RandomAccessFile(file.toFile(), "rw")) {
+            // The second page is the root of the first table.
+            bytes.seek(4096);
+            bytes.write(new byte[64]);
+        }
+
+        new Shell("--data", live).run("backup", folder.resolve("copy")).assertFailed(1, "cannot copy");
+
+        assertThat(folder.resolve("copy")).isEmptyDirectory();
+    }
+}

@@ -1,0 +1,155 @@
+package dev.weir.bootstrap;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.application.Weir;
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.feed.Content;
+import dev.weir.domain.feed.FeedName;
+import dev.weir.domain.feed.FeedQuery;
+import dev.weir.domain.message.Arrival;
+import dev.weir.domain.message.Attributes;
+import dev.weir.domain.message.Message;
+import dev.weir.domain.message.Payload;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ExportTest {
+    private static final DeviceId METER = DeviceId.of("meter");
+    private static final long MARCH = Instant.parse("2026-03-01T00:00:00Z").toEpochMilli();
+    private static final List<String> PIECES = List.of(
+            "=", "+", "-", "@", "'", "\"", ",", ";", " ", "\t", "\r", "\n", "\\", "#", "0", "a", "é", "😀", "\uFFFD",
+            "\u00a0");
+
+    @TempDir
+    Path folder;
+
+    private Shell storeOf(List<Message> messages) throws IOException {
+        try (Store store = Store.at(folder.resolve("old"), null);
+                Weir weir = Weir.builder(store.storage()).build()) {
+            store.migrate();
+            messages.stream().map(Message::device).distinct().forEach(weir.devices()::register);
+            weir.backfill(messages.stream()
+                    .map(message -> new Arrival(message, MARCH, true))
+                    .toList());
+            weir.settle();
+        }
+        return new Shell("--data", folder.resolve("old"));
+    }
+
+    private static List<Message> awkwardMessages() {
+        var random = new Random(7);
+        Stream<Message> chosen = Stream.of(
+                Message.keyed(METER, "", Payload.json("{\"kwh\": 1.10, \"big\": 12345678901234567890}")),
+                Message.keyed(METER, "k", Payload.json("\"\"")).withDeviceTime(5),
+                Message.keyed(METER, "k", Payload.json("null")),
+                Message.keyed(METER, "k", Payload.json("-5")),
+                Message.keyed(METER, "k", Payload.json("{broken")),
+                Message.keyed(METER, "k", Payload.of("", new byte[0])),
+                Message.keyed(DeviceId.of("007"), "k", Payload.json("1")),
+                Message.timed(METER, "", Long.MIN_VALUE, Payload.of("text/plain", new byte[] {-1, 0})),
+                Message.timed(METER, "", Long.MAX_VALUE, Payload.of("", new byte[] {1}))
+                        .decodedAs(Payload.json("[1]")));
+        Stream<Message> made = IntStream.range(0, 200)
+                .mapToObj(n -> Message.timed(
+                                DeviceId.of(text(random)),
+                                text(random),
+                                n,
+                                Payload.of("text/plain", text(random).getBytes(UTF_8)))
+                        .withAttributes(new Attributes(Map.of("note", text(random)))));
+        return Stream.concat(chosen, made).toList();
+    }
+
+    private static String text(Random random) {
+        return random.ints(1 + random.nextInt(4), 0, PIECES.size())
+                .mapToObj(PIECES::get)
+                .collect(Collectors.joining());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"all.ndjson, SQLITE", "all.csv, SQLITE", "all.csv, MARIADB"})
+    void anExportImportsAsTheSameReadings(String name, StoreKind kind) throws IOException {
+        List<Message> messages = awkwardMessages();
+        Shell old = storeOf(messages);
+        Path file = folder.resolve(name);
+        Object[] where = kind.flags("--data", folder.resolve("new"));
+
+        assertThat(old.out("export", "--output", file)).startsWith("exported 209 readings");
+        new Shell(where).out("import", file, "--register");
+
+        try (Store store = Store.at(folder.resolve("new"), kind == StoreKind.SQLITE ? null : (String) where[1]);
+                Weir weir = Weir.builder(store.storage()).build()) {
+            assertThat(weir.feeds().read(FeedQuery.fromStart(FeedName.READINGS)).entries())
+                    .extracting(entry -> (Content.OfReading) entry.content())
+                    .isEqualTo(messages.stream()
+                            .map(message -> new Content.OfReading(message, MARCH))
+                            .toList());
+        }
+        assertThat(old.out("import", file)).contains("stored 0, duplicates 209");
+    }
+
+    @Test
+    void jsonOnSeveralLinesTakesOneAndIsStillRecognised() throws IOException {
+        Shell weir = storeOf(List.of(Message.keyed(METER, "1", Payload.json("{\r\n\"kwh\": 1\n}\n"))));
+
+        assertThat(weir.out("export")).hasLineCount(1).contains("\"data\":{  \"kwh\": 1 },");
+        weir.out("export", "-o", folder.resolve("one.ndjson"));
+        assertThat(weir.out("import", folder.resolve("one.ndjson"))).contains("stored 0, duplicates 1");
+    }
+
+    @Test
+    void noCellIsAFormula() throws IOException {
+        Shell weir = storeOf(List.of(
+                Message.keyed(DeviceId.of("=1+1"), " @SUM(A1)", Payload.of("text/plain", "-2+3".getBytes(UTF_8)))));
+
+        assertThat(weir.out("export", "--format", "csv").lines().toList().get(1))
+                .startsWith("\"'=1+1\",\"\",\"2026-03-01T00:00:00Z\",\"' @SUM(A1)\",\"text/plain\",\"'-2+3\",");
+    }
+
+    @Test
+    void aPeriodIncludesItsStartAndNotItsEnd() throws IOException {
+        Shell weir = storeOf(IntStream.range(-1, 2500)
+                .mapToObj(n -> Message.timed(
+                        n % 2 == 0 ? METER : DeviceId.of("other"), "", MARCH + n * 1000L, Payload.json("" + n)))
+                .toList());
+        String end = "2026-03-01T01:40:00+01:00";
+
+        assertThat(weir.out("export", "--from", "2026-03-01", "--to", end)).hasLineCount(2400);
+        assertThat(weir.out("export", "--from", MARCH, "--to", end, "--device", "meter"))
+                .hasLineCount(1200)
+                .contains("\"data\":0,", "\"data\":2398,");
+        weir.run("export", "--from", "last week").assertFailed(2, "--from", "is not a time");
+        weir.run("export", "--from", end, "--to", "2026-03-01").assertFailed(2, "later than");
+    }
+
+    @Test
+    void outputThatIsLostIsAFailure() throws IOException {
+        storeOf(List.of(Message.keyed(METER, "1", Payload.json("1"))));
+        Writer closed = Writer.nullWriter();
+        closed.close();
+        var err = new StringWriter();
+
+        int status = Main.run(
+                new String[] {"export", "--data", folder.resolve("old").toString()},
+                Map.of(),
+                new PrintWriter(closed),
+                new PrintWriter(err));
+
+        new Outcome(status, "", err.toString()).assertFailed(1, "cannot write");
+    }
+}

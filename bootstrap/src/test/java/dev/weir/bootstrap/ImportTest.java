@@ -1,0 +1,202 @@
+package dev.weir.bootstrap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.domain.device.DeviceId;
+import dev.weir.testkit.JavaProcess;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ImportTest {
+    @TempDir
+    Path data;
+
+    private Shell weir;
+
+    @BeforeEach
+    void chooseTheFolder() {
+        weir = new Shell("--data", data);
+    }
+
+    private Path file(String name, String text) throws IOException {
+        return Files.writeString(data.resolve(name), text);
+    }
+
+    private static String history(int rows) {
+        return IntStream.range(0, rows)
+                .mapToObj(n -> "m" + n % 10 + "," + (1_772_323_200_000L + n) + "," + n + "\n")
+                .collect(Collectors.joining("", "device,time,n\n", ""));
+    }
+
+    @Test
+    void otherColumnsBecomeThePayloadWithTheirDigitsUntouched() throws IOException {
+        Path old = file("old.csv", """
+                Meter,Read at,kWh,zip,serial,on,note,row
+                007,2026-03-01 11:00:00,1204.50,01234,42,TRUE,,1
+                """);
+
+        weir.out(
+                "import",
+                old,
+                "--register",
+                "--device-column",
+                "meter",
+                "--time-column",
+                "read_at",
+                "--time-zone",
+                "Europe/Berlin",
+                "--text-columns",
+                "serial",
+                "--ignore-columns",
+                "row");
+
+        assertThat(weir.out("export"))
+                .startsWith("{\"device\":\"007\",\"devicetime\":\"2026-03-01T10:00:00Z\"")
+                .contains("\"data\":{\"kWh\":1204.50,\"zip\":\"01234\",\"serial\":\"42\",\"on\":true}");
+    }
+
+    @Test
+    void aCommaInANumberIsNeverGuessedAt() throws IOException {
+        Path old = file("old.csv", "device;time;kwh;volts\na;2026-03-01T10:00Z;1.204,5;229,9\n");
+
+        assertThat(weir.run("import", old, "--register", "--delimiter", ";").err())
+                .contains("line 2: kwh is \"1.204,5\"", "--decimal-comma");
+        weir.out("import", old, "--register", "--delimiter", ";", "--decimal-comma");
+
+        assertThat(weir.out("export")).contains("{\"kwh\":1204.5,\"volts\":229.9}");
+    }
+
+    @Test
+    void eachRejectedLineIsNamedAndTheOthersAreImported() throws IOException {
+        Path old = file("old.ndjson", """
+                {"device": "a", "time": "2026-03-01T10:00:00Z", "t": 1, "T": {"x": [null]}}
+
+                {"device": "a", "time": "2026-03-01T10:00:00Z",
+                {"device": "a", "kwh": 1}
+                [1]
+                {"device": "a", "time": 1772359200}
+                {"device": "a", "messageid": 1, "data_base64": "!"}
+                {"device": "a", "messageid": 1, "data": "%s"}
+                {"device": "a", "messageid": 1, "datacontenttype": "text/plain", "data": "x", "site": "Oslo"}
+                {"device": 17, "messageid": 1, "data": {"kwh": 2}}
+                """.formatted("x".repeat(300)));
+
+        Outcome outcome = weir.run("import", old, "--register", "--max-payload-bytes", 100);
+
+        assertThat(outcome.err().lines())
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("old.ndjson, line 3: this is not JSON"),
+                        line -> assertThat(line).contains("line 4: there is no time"),
+                        line -> assertThat(line).contains("line 5: this is not one JSON object"),
+                        line -> assertThat(line).contains("line 6:", "--time-format seconds"),
+                        line -> assertThat(line).contains("line 7:", "not base64"),
+                        line -> assertThat(line).contains("line 8:", "302 bytes"),
+                        line -> assertThat(line).contains("line 9:", "\"site\" would be lost"));
+        assertThat(outcome.out()).startsWith("imported 2 rows, rejected 7: stored 2, duplicates 0");
+        assertThat(outcome.status()).isEqualTo(1);
+        assertThat(weir.out("export")).contains("\"data\":{\"t\":1,\"T\":{\"x\": [null]}}", "\"data\":{\"kwh\": 2}");
+    }
+
+    @Test
+    void aColumnThatIsNotThereStopsItBeforeAnythingIsMade() throws IOException {
+        Path old = file("old.csv", "device,when,kwh\na,2026-03-01T10:00Z,1\n");
+
+        weir.run("import", old, "--register").assertFailed(1, "line 1", "--time-column");
+        weir.run("import", old, "--register", "--time-column", "when", "--id-column", "seq")
+                .assertFailed(1, "no column \"seq\"");
+
+        assertThat(new DataFolder(data).storeFile()).doesNotExist();
+    }
+
+    @Test
+    void besideAServerItKeepsToTheRegistryAndMeetsWhatDevicesSent() throws Exception {
+        try (Server server = Servers.start(data, "--roles", "receive,feeds")) {
+            Api api = Api.of(server);
+            server.weir().devices().register(DeviceId.of("a"));
+            server.weir().devices().save(DeviceId.of("locked"), device -> device.withSecret("s3cret"));
+            server.weir().devices().save(DeviceId.of("off"), device -> device.withEnabled(false));
+            api.postReading("a", "1", "{\"kwh\":1}");
+            api.postReading("stranger", "1", "{}");
+            Path old = file("old.csv", "device,messageid,kwh\na,1,1\nlocked,1,1\noff,1,1\nnew,1,1\n");
+
+            Outcome first = weir.run("import", old);
+            weir.run("import", old, "--register");
+
+            assertThat(first.err())
+                    .contains("line 4: device \"off\" is disabled", "line 5: device \"new\" is not registered");
+            assertThat(first.out()).contains("with what devices sent meanwhile: stored 2, duplicates 1");
+            assertThat(api.get("/feeds/readings").findValuesAsText("subject")).containsExactly("a", "locked", "new");
+            assertThat(api.get("/quarantine").findValuesAsText("device")).containsExactly("stranger");
+        }
+    }
+
+    @Test
+    void anImportThatWasKilledIsFinishedByRunningItAgain() throws Exception {
+        String rows = history(45_000);
+        Process killed = WeirProcess.command(
+                        "import", List.of("-", "--format", "csv", "--register", "--data", data.toString()))
+                .start();
+        try (Writer in = killed.outputWriter()) {
+            // A pipe holds far less than 5,000 rows, so two chunks are in once this returns.
+            in.write(rows);
+            in.flush();
+            killed.toHandle().destroyForcibly();
+            killed.waitFor();
+        }
+
+        var again = weir.json("import", file("old.csv", rows));
+
+        assertThat(again.path("duplicates").asInt()).isEqualTo(40_000);
+        assertThat(again.path("stored").asInt()).isEqualTo(5_000);
+    }
+
+    @Test
+    void filesFarLargerThanTheHeapGoInAndOut() throws Exception {
+        Path big = data.resolve("big.csv");
+        try (Writer text = Files.newBufferedWriter(big)) {
+            text.write("device,messageid,data\n");
+            for (int n = 0; n < 1000; n++) {
+                text.write("a," + n + "," + "x".repeat(130_000) + "\n");
+            }
+        }
+        Path copy = data.resolve("copy.csv");
+
+        for (List<String> args :
+                List.of(List.of("import", big.toString(), "--register"), List.of("export", "-o", copy.toString()))) {
+            ProcessBuilder command =
+                    JavaProcess.command(Main.class, "-Xmx80m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+            command.command().addAll(args);
+            command.command().addAll(List.of("--data", data.toString()));
+            Process process = command.redirectErrorStream(true).start();
+            assertThat(process.getInputStream())
+                    .asString(StandardCharsets.UTF_8)
+                    .contains("ported 1,000 r");
+        }
+
+        assertThat(Files.size(copy)).isGreaterThan(Files.size(big));
+    }
+
+    @Test
+    void aRowWithoutEndStopsItAndKeepsTheRowsBefore() throws IOException {
+        Path old = file("old.csv", history(3) + "a,\"" + "x".repeat(10_100_000));
+
+        weir.run("import", old, "--register").assertFailed(1, "line 5", "the limit", "after importing 3 rows");
+
+        assertThat(weir.out("export")).hasLineCount(3);
+    }
+
+    @Test
+    void itLeavesTheLastOfTheDiskToDevices() throws IOException {
+        weir.run("import", file("old.csv", history(3)), "--register", "--min-free-disk-bytes", 1L << 58)
+                .assertFailed(1, "make room");
+    }
+}
