@@ -21,11 +21,6 @@
       <groupId>dev.weir</groupId>
       <artifactId>weir-testkit</artifactId>
     </dependency>
-    <dependency>
-      <groupId>io.nats</groupId>
-      <artifactId>jnats</artifactId>
-      <version>2.26.4</version>
-    </dependency>
   </dependencies>
 
   <build>
