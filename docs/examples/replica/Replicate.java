@@ -24,7 +24,8 @@ public final class Replicate {
             System.err.println("usage: WEIR_TOKEN=TOKEN java -cp weir.jar Replicate.java SERVER FEED JDBC_URL");
             System.exit(2);
         }
-        FeedClient feed = FeedClient.builder(URI.create(args[0]), args[1]).token(token).build();
+        FeedClient feed =
+                FeedClient.builder(URI.create(args[0]), args[1]).token(token).build();
 
         try (Connection db = DriverManager.getConnection(args[2])) {
             execute(db, "CREATE TABLE IF NOT EXISTS replica (subject TEXT PRIMARY KEY, data BLOB NOT NULL)");

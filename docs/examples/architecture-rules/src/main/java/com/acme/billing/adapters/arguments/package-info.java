@@ -1,0 +1,5 @@
+/** Usage from the command line. */
+@NullMarked
+package com.acme.billing.adapters.arguments;
+
+import org.jspecify.annotations.NullMarked;

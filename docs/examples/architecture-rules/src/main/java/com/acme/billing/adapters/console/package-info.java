@@ -1,0 +1,5 @@
+/** Invoices as text. */
+@NullMarked
+package com.acme.billing.adapters.console;
+
+import org.jspecify.annotations.NullMarked;
