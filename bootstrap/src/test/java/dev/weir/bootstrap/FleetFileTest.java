@@ -74,6 +74,7 @@ class FleetFileTest {
                 3.56307E+14,,,
                 d,Hall, east,true,5
                 weir:damaged,,,
+                Total,,,5
                 """);
 
         Outcome outcome = add.run("device", "add");
@@ -88,7 +89,8 @@ class FleetFileTest {
                         line -> assertThat(line).contains("line 10:", "a spreadsheet has rounded"),
                         line -> assertThat(line).contains("line 11:", "not in quotes"),
                         line -> assertThat(line).contains("line 12:", "reserved"),
-                        line -> assertThat(line).contains("nothing was changed", "8 faulty lines"));
+                        line -> assertThat(line).contains("line 13:", "the end of a table"),
+                        line -> assertThat(line).contains("nothing was changed", "9 faulty lines"));
         assertThat(outcome.status()).isEqualTo(1);
         assertThat(devices()).isEmpty();
     }

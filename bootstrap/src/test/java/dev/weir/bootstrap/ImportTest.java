@@ -61,7 +61,17 @@ class ImportTest {
 
         assertThat(weir.out("export"))
                 .startsWith("{\"device\":\"007\",\"devicetime\":\"2026-03-01T10:00:00Z\"")
-                .contains("\"data\":{\"kWh\":1204.50,\"zip\":\"01234\",\"serial\":\"42\",\"on\":true}");
+                .contains("\"data\":{\"kWh\":1204.50,\"on\":true,\"serial\":\"42\",\"zip\":\"01234\"}");
+    }
+
+    @Test
+    void theOrderOfColumnsAndTheFormOfDigitsMakeNoOtherReading() throws IOException {
+        weir.out("import", file("a.csv", "device,messageid,x,y\na,1,-7.5,12\n"), "--register");
+
+        Outcome again = weir.run("import", file("b.csv", "y,x,messageid,device\n１２,\u22127.5,1,a\n12,(7.5),2,a\n"));
+
+        assertThat(again.out()).contains("stored 0, duplicates 1");
+        assertThat(again.err()).contains("line 3: x is \"(7.5)\"");
     }
 
     @Test
@@ -103,7 +113,7 @@ class ImportTest {
                         line -> assertThat(line).contains("line 9:", "\"site\" would be lost"));
         assertThat(outcome.out()).startsWith("imported 2 rows, rejected 7: stored 2, duplicates 0");
         assertThat(outcome.status()).isEqualTo(1);
-        assertThat(weir.out("export")).contains("\"data\":{\"t\":1,\"T\":{\"x\": [null]}}", "\"data\":{\"kwh\": 2}");
+        assertThat(weir.out("export")).contains("\"data\":{\"T\":{\"x\": [null]},\"t\":1}", "\"data\":{\"kwh\": 2}");
     }
 
     @Test

@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Reads a spreadsheet of devices: all of it, or none. */
 public final class Fleet {
@@ -20,6 +21,7 @@ public final class Fleet {
 
     static final int MAX_DEVICES = 1_000_000;
 
+    private static final Pattern FOOTER = Pattern.compile("(?i)((grand |sub)?totals?|sum):?|```");
     private static final Names NAME = Names.of("name");
     private static final Names SECRET = Names.of("secret");
     private static final Names ENABLED = Names.of("enabled");
@@ -79,6 +81,10 @@ public final class Fleet {
             throw new IOException(rows.where() + "the limit is " + MAX_DEVICES + " devices to a file");
         }
         DeviceId id = row.takeDevice(ID);
+        if (FOOTER.matcher(id.value()).matches()) {
+            throw new IllegalArgumentException(
+                    id + " looks like the end of a table; delete the line, or add that device alone");
+        }
         var member = new Member(id, fields(Device.plain(id, 0), row).toString(), rows.line());
         Member earlier = members.putIfAbsent(id, member);
         if (earlier != null && !earlier.json.equals(member.json)) {

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.domain.message.Payload;
 import dev.weir.domain.text.Text;
+import java.text.Normalizer;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -18,6 +20,8 @@ final class Payloads {
     private static final Names BASE64 = Names.of(Field.DATA_BASE64.column());
     private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d{0,99})(\\.\\d{1,99})?([eE][+-]?\\d{1,3})?");
     private static final Pattern WITH_COMMA = Pattern.compile("-?\\d[\\d.]*+,[\\d,.]++");
+    private static final Pattern ACCOUNTANTS = Pattern.compile("\\(\\d[\\d.,]*+\\)|\\d[\\d.,]*+-");
+    private static final Pattern FULL_WIDTH = Pattern.compile("[－．０-９]+");
     private static final Pattern GROUPED_BY_POINTS = Pattern.compile("-?[1-9]\\d{0,2}(\\.\\d{3})++(,\\d+)?");
 
     private final Columns columns;
@@ -66,7 +70,9 @@ final class Payloads {
 
     private String object(Row row) {
         var object = new StringJoiner(",", "{", "}");
-        for (Cell cell : row.rest()) {
+        // By name, so that a file with its columns in another order holds the same readings.
+        for (Cell cell :
+                row.rest().stream().sorted(Comparator.comparing(Cell::column)).toList()) {
             if (cell.json() != null || !cell.text().isEmpty()) {
                 object.add(JsonText.quote(cell.column()) + ":" + (cell.json() == null ? value(cell) : cell.json()));
             }
@@ -83,12 +89,16 @@ final class Payloads {
         if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
             return text.toLowerCase(Locale.ROOT);
         }
-        String number = text;
+        String number = (FULL_WIDTH.matcher(text).matches() ? Normalizer.normalize(text, Normalizer.Form.NFKC) : text)
+                .replace('\u2212', '-');
+        if (ACCOUNTANTS.matcher(number).matches()) {
+            throw cell.isNot("write a negative number with its minus first, or name the column in --text-columns");
+        }
         if (columns.decimalComma()) {
-            number = (GROUPED_BY_POINTS.matcher(text).matches() ? text.replace(".", "") : text).replace(',', '.');
-        } else if (WITH_COMMA.matcher(text).matches()) {
+            number = (GROUPED_BY_POINTS.matcher(number).matches() ? number.replace(".", "") : number).replace(',', '.');
+        } else if (WITH_COMMA.matcher(number).matches()) {
             throw cell.isNot(
-                    "add --decimal-comma if that comma is a decimal point, or name the column in --text-columns");
+                    "for a decimal comma add --decimal-comma; else take the comma out, or name the column in --text-columns");
         }
         return NUMBER.matcher(number).matches() ? number : JsonText.quote(text);
     }
