@@ -63,8 +63,9 @@ int main(int argc, char **argv) {
     int signal_number;
     sigwait(&stop, &signal_number);
 
-    /* Jobs in hand are finished first; shutting down then ends the threads' loops. */
+    /* Jobs in hand are finished and those on their way handed back. Shutting down then ends the threads' loops. */
     weir_withdraw(bus, "upper");
+    weir_sync(bus, 1000);
     weir_shutdown(bus);
     while (started > 0) {
         pthread_join(threads[--started], NULL);

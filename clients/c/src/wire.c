@@ -125,6 +125,10 @@ weir_frame wb_done_head(uint8_t *buffer, uint64_t token) {
     return written(buffer, put_number(put_command(buffer, WB_DONE), token, 8));
 }
 
+weir_frame wb_decline_head(uint8_t *buffer, uint64_t token) {
+    return written(buffer, put_number(put_command(buffer, WB_DECLINE), token, 8));
+}
+
 weir_frame wb_fail_head(uint8_t *buffer, uint64_t token, const char *text) {
     uint8_t *at = put_number(put_command(buffer, WB_FAIL), token, 8);
     for (int characters = 0; *text != '\0' && characters < WB_MAX_FAILURE_CHARACTERS; characters++) {

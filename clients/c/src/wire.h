@@ -23,7 +23,8 @@ typedef enum wb_command {
     WB_DONE = 5,
     WB_FAIL = 6,
     WB_HELLO = 7,
-    WB_HEARTBEAT = 8
+    WB_HEARTBEAT = 8,
+    WB_DECLINE = 9
 } wb_command;
 
 /* A head from the broker. */
@@ -42,6 +43,7 @@ wb_head wb_read_head(weir_frame frame);
 
 weir_frame wb_request_head(uint8_t *buffer, uint64_t id, uint32_t timeout_ms, bool resend, const char *service);
 weir_frame wb_done_head(uint8_t *buffer, uint64_t token);
+weir_frame wb_decline_head(uint8_t *buffer, uint64_t token);
 
 /* Cuts the text, and replaces each byte that is not UTF-8 with a question mark. */
 weir_frame wb_fail_head(uint8_t *buffer, uint64_t token, const char *text);

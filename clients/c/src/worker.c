@@ -64,10 +64,9 @@ static weir_status queue_failure(weir_bus *bus, uint64_t token, const char *text
     return queue_answer(bus, wb_parcel_new(wb_fail_head(buffer, token, text), NULL, 0));
 }
 
-static void fail_first_waiting(weir_bus *bus, service *offered, const char *why) {
-    job *first = WB_ITEM(wb_list_shift(&offered->waiting), job);
-    queue_failure(bus, first->token, why);
-    free_job(first);
+static void decline(weir_bus *bus, uint64_t token) {
+    uint8_t buffer[WB_HEAD_BYTES];
+    queue_answer(bus, wb_parcel_new(wb_decline_head(buffer, token), NULL, 0));
 }
 
 weir_frame wb_worker_add_offers(weir_bus *bus, uint8_t *buffer, weir_frame hello) {
@@ -89,7 +88,7 @@ void wb_worker_send(weir_bus *bus) {
 void wb_worker_receive(weir_bus *bus, const wb_head *head, const weir_frame *frames, size_t count, int64_t now) {
     service *offered = find_by_name(bus, head->text);
     if (offered == NULL) {
-        queue_failure(bus, head->id, "the service was withdrawn");
+        decline(bus, head->id);
         return;
     }
     wb_parcel *parcel = wb_parcel_new(head->text, frames, count);
@@ -129,16 +128,16 @@ void wb_worker_free(weir_bus *bus) {
 /* Returns the service's next job if an instance is free for it. Nobody waits for one whose time is up. */
 static job *take_job(weir_bus *bus, service *offered) {
     while (offered->in_hand < offered->instances && !wb_list_is_empty(&offered->waiting)) {
-        job *next = WB_ITEM(offered->waiting.next, job);
+        job *next = WB_ITEM(wb_list_shift(&offered->waiting), job);
         int64_t left_ms = next->deadline - wb_now();
         if (left_ms >= 0) {
             next->view.time_left_ms = next->deadline == WB_NEVER ? 0 : (uint32_t)wb_max(1, left_ms);
-            wb_list_shift(&offered->waiting);
             wb_list_append(&bus->worker.jobs_in_hand, &next->node);
             offered->in_hand++;
             return next;
         }
-        fail_first_waiting(bus, offered, "the time ran out before the job could start");
+        queue_failure(bus, next->token, "the time ran out before the job could start");
+        free_job(next);
     }
     return NULL;
 }
@@ -266,9 +265,10 @@ weir_status weir_withdraw(weir_bus *bus, const char *name) {
         wb_list_remove(&offered->node);
         bus->worker.service_count--;
         announce(bus);
-        while (!wb_list_is_empty(&offered->waiting)) {
-            fail_first_waiting(bus, offered, "the service was withdrawn");
+        WB_EACH (node, &offered->waiting) {
+            decline(bus, WB_ITEM(node, job)->token);
         }
+        free_jobs(&offered->waiting);
         wb_await_handlers(bus, offered->id);
         free(offered);
     }

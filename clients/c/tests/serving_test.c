@@ -89,7 +89,7 @@ TEST(workers_quicker_and_slower_than_the_broker_stay_connected) {
     stop_crew(&slow);
 }
 
-TEST(a_withdrawn_service_is_gone_but_its_job_in_hand_is_answered) {
+TEST(a_withdrawn_service_answers_its_job_in_hand_and_leaves_the_next_to_another_worker) {
     weir_bus *bus = connect_client();
     held_jobs held = {0};
     result started = {0}, waiting = {0};
@@ -101,10 +101,12 @@ TEST(a_withdrawn_service_is_gone_but_its_job_in_hand_is_answered) {
     CHECK_OK(weir_withdraw(bus, "leaving"));
     CHECK(!is_offered(bus, "leaving"));
     echo_held(bus, &held, 0);
+    crew heir = start_worker((weir_options){0}, "leaving", 1, echo, NULL);
     DISPATCH_UNTIL(bus, started.times == 1 && waiting.times == 1);
     CHECK_TEXT(started.text, "started");
-    CHECK_TEXT(waiting.text, "the service was withdrawn");
+    CHECK_TEXT(waiting.text, "waiting");
     CHECK_OK(weir_close(bus));
+    stop_crew(&heir);
 }
 
 typedef struct lingering {

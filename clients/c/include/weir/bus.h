@@ -204,8 +204,8 @@ WEIR_API weir_status weir_serve(weir_bus *bus, const char *service, unsigned ins
                                 void *context);
 
 /*
- * Stops offering a service. Jobs that the handler has been given can still be answered, and those on their way fail. It
- * waits for the handler if other threads are running it. It is not called again, so its context can be freed.
+ * Stops offering a service. Jobs that the handler has been given can still be answered, and the others go back to the
+ * broker. It waits for the handler if other threads are running it. After that, its context can be freed.
  */
 WEIR_API weir_status weir_withdraw(weir_bus *bus, const char *service);
 

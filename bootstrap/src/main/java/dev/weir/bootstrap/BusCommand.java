@@ -22,6 +22,9 @@ final class BusCommand implements Action {
 
     @Override
     public boolean run(PrintWriter out) throws IOException, InterruptedException {
+        if (!options.hasAddress()) {
+            throw new IllegalArgumentException("nothing could reach the bus: give it a port, or --bus-ipc");
+        }
         try (ZmqBus bus = options.start(bind)) {
             StopSignal stop = StopSignal.listen();
             BusOptions.describe(bus, out);

@@ -38,7 +38,8 @@ final class BusOptions {
     Path ipcFolder;
 
     @Option(names = "--bus-user", paramLabel = "NAME", description = "Goes with the password. Default: weir.")
-    String user = "weir";
+    @Nullable
+    String user;
 
     @Option(
             names = "--bus-password",
@@ -121,11 +122,14 @@ final class BusOptions {
     Duration jobDeadline;
 
     ZmqBus start(BindOption bind) throws IOException {
+        if (user != null && password == null) {
+            throw new IllegalArgumentException("--bus-user needs --bus-password or WEIR_BUS_PASSWORD");
+        }
         ZmqBusBuilder bus = ZmqBus.builder()
                 .allowAnonymous(allowAnonymous)
                 .senderRate(senderMessagesPerSecond, senderBytesPerSecond)
                 .oldestFirst(oldestFirst);
-        Optional.ofNullable(password).ifPresent(given -> bus.credentials(user, given));
+        Optional.ofNullable(password).ifPresent(given -> bus.credentials(user == null ? "weir" : user, given));
         Optional.ofNullable(memoryBytes).ifPresent(bus::memoryBytes);
         Optional.ofNullable(maxMessageBytes).ifPresent(bus::maxMessageBytes);
         Optional.ofNullable(maxConnections).ifPresent(bus::maxConnections);
@@ -146,6 +150,10 @@ final class BusOptions {
             }
         }
         return bus.start();
+    }
+
+    boolean hasAddress() {
+        return ipcFolder != null || brokerPort.isOn() || publishPort.isOn() || subscribePort.isOn();
     }
 
     static void describe(ZmqBus bus, PrintWriter out) {

@@ -126,6 +126,13 @@ class BusTest {
         Outcome.of("bus", "--bind", "0.0.0.0").assertFailed(2, "open to other machines", "password");
         Outcome.of("bus", "--bus-memory-bytes", "2,000,000").assertFailed(2, "eight times the largest message");
         Outcome.of("bus", "--bus-memory-bytes", "900,000,000,000").assertFailed(2, "a heap of twice its size");
+        Outcome.of("bus", "--bus-user", "fleet").assertFailed(2, "needs --bus-password");
+        Outcome.of("bus", "--broker-port=off", "--publish-port=off", "--subscribe-port=off")
+                .assertFailed(2, "nothing could reach the bus");
+        Servers.failToServe(
+                        data,
+                        flags("bus", "--bus-ipc", data.resolve("x".repeat(120)).toString()))
+                .assertFailed(1, "cannot listen on ipc://", "too long");
         Outcome.of("bus", "--bus-heartbeat", "1ms").assertFailed(2, "the heartbeat interval");
         Servers.failToServe(data, flags("bus", "--retain-topics", "alerts")).assertFailed(2, "PREFIX=FEED");
         Servers.failToServe(data, flags("bus", "--bus-ingest")).assertFailed(2, "the role receive");

@@ -21,6 +21,7 @@ final class WeirDialect extends Dialect {
     private static final int FAIL = 6;
     private static final int HELLO = 7;
     private static final int HEARTBEAT = 8;
+    private static final int DECLINE = 9;
     private static final int RESEND_FLAG = 1;
     private static final int EXPIRED_FLAG = 1;
 
@@ -47,6 +48,7 @@ final class WeirDialect extends Dialect {
             case REQUEST -> request(head, message.after(0));
             case DONE -> hub.broker.done(peer, head.u64(), message.after(0));
             case FAIL -> hub.broker.fail(peer, head.u64(), head.text(head.remaining()));
+            case DECLINE -> hub.broker.decline(peer, head.u64());
             case HELLO -> hello(head);
             default -> throw new IllegalArgumentException("the broker takes no command %02x".formatted(command));
         }

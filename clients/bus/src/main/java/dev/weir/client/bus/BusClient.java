@@ -101,7 +101,7 @@ public final class BusClient implements AutoCloseable {
         worker.serve(service, instances, Objects.requireNonNull(handler, "handler"));
     }
 
-    /** Stops offering a service. Jobs that have started are still answered, and those on their way fail. */
+    /** Stops offering a service. Jobs that have started are still answered, and the others go back to the broker. */
     public void withdraw(String service) {
         worker.withdraw(service);
     }

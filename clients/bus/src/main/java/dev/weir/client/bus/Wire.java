@@ -21,6 +21,7 @@ final class Wire {
     private static final int FAIL = 6;
     private static final int HELLO = 7;
     private static final int HEARTBEAT = 8;
+    private static final int DECLINE = 9;
     private static final int FLAG_RESEND = 1;
     private static final int FLAG_EXPIRED = 1;
     private static final int MAX_NAME_BYTES = 255;
@@ -80,6 +81,10 @@ final class Wire {
 
     static byte[] done(long token) {
         return head(DONE, 8).putLong(token).array();
+    }
+
+    static byte[] decline(long token) {
+        return head(DECLINE, 8).putLong(token).array();
     }
 
     static byte[] fail(long token, String text) {

@@ -73,7 +73,7 @@ final class Worker {
             if (service == null) {
                 throw new IllegalArgumentException("this client does not serve \"" + name + "\"");
             }
-            service.waiting.forEach(job -> fail(job.assignment().token(), "the service was withdrawn"));
+            service.waiting.forEach(job -> decline(job.assignment()));
             service.waiting.clear();
             announce();
         }
@@ -103,7 +103,7 @@ final class Worker {
     void receive(Wire.Assignment assignment, long now) {
         Service service = services.get(assignment.service());
         if (service == null) {
-            fail(assignment.token(), "the service was withdrawn");
+            decline(assignment);
         } else {
             service.waiting.add(new Arrived(assignment, now));
             startJobs(service);
@@ -158,6 +158,10 @@ final class Worker {
                 : failure;
         Shared.LOG.log(Level.DEBUG, "A job failed", cause);
         return Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getName());
+    }
+
+    private void decline(Wire.Assignment assignment) {
+        queue(new Outgoing(Wire.decline(assignment.token())));
     }
 
     private void fail(long token, String text) {

@@ -12,6 +12,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -121,6 +123,27 @@ class ServingTest {
         worker.close();
 
         assertThat(call.get()).isEqualTo(reply("done"));
+    }
+
+    @Test
+    void aServiceThatIsHandedFromWorkerToWorkerUnderLoadFailsNoCall() throws Exception {
+        BusClient client = bus.connect();
+        List<BusClient> workers = List.of(bus.connect(), bus.connect());
+        var calls = new ArrayList<CompletableFuture<Outcome>>();
+        workers.get(0).serve("echo", 1_000, Job::body);
+        workers.get(0).sync(PATIENCE);
+
+        for (int turn = 0; turn < 20; turn++) {
+            BusClient heir = workers.get((turn + 1) % 2);
+            heir.serve("echo", 1_000, Job::body);
+            heir.sync(PATIENCE);
+            for (int i = 0; i < 200; i++) {
+                calls.add(client.callAsync(request("echo", "hi")));
+            }
+            workers.get(turn % 2).withdraw("echo");
+        }
+
+        assertThat(calls.stream().map(CompletableFuture::join).distinct()).containsExactly(reply("hi"));
     }
 
     @Test

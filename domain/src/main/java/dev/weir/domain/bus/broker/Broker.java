@@ -168,6 +168,11 @@ public final class Broker<B> {
                 request -> ledger.nack(request, NackReason.FAILED, Text.shorten(text, MAX_FAILURE_CHARS)));
     }
 
+    /** Takes back a job that its worker has not started. Another gets it, whether or not it asked to be resent. */
+    public void decline(Peer<B> worker, long token) {
+        dispatcher.answer(worker, token, now(), dispatcher::putBack);
+    }
+
     /** Ends a peer's part as a worker: its services are withdrawn, its jobs lost and its heartbeats stopped. */
     public void leave(Peer<B> peer) {
         peer.liveness = null;

@@ -89,6 +89,12 @@ final class Dispatcher<B> {
         }
     }
 
+    /** Undoes a start. The request's wait runs on, so a worker cannot decline it for ever. */
+    void putBack(Request<B> request) {
+        request.attempts--;
+        queueFirst(request);
+    }
+
     /** Withdraws all that a peer offers, and takes its jobs back. */
     void remove(Peer<B> worker, long now) {
         List.copyOf(worker.offers.keySet()).forEach(name -> offer(worker, name, 0, now));
@@ -207,7 +213,11 @@ final class Dispatcher<B> {
         }
         ledger.resends++;
         request.queuedAt = now;
-        Service<B> service = job.offer().service;
+        queueFirst(request);
+    }
+
+    private void queueFirst(Request<B> request) {
+        Service<B> service = services.computeIfAbsent(request.service, Service::new);
         service.queue.addFirst(request);
         service.nextExpiry = Math.min(service.nextExpiry, service.expiryOf(request, rules));
     }

@@ -58,6 +58,30 @@ class DiscoveryTest {
     }
 
     @Test
+    void aDeclinedJobGoesFirstToTheNextWorkerThoughItAskedForNoResend() {
+        Bench.Party leaving = bench.worker("map", 1);
+        LongStream.of(1, 2).forEach(id -> client.ask(id, "map"));
+        broker.offer(leaving.peer, Map.of());
+        broker.decline(leaving.peer, leaving.jobs.remove().token());
+
+        assertThat(bench.worker("map", 1).work()).containsExactly("1", "2");
+        assertThat(client.outcomes).containsExactly("1 ok", "2 ok");
+    }
+
+    @Test
+    void aJobThatIsAlwaysDeclinedEndsWhenItsWaitDoes() {
+        Bench.Party worker = bench.worker("map", 1);
+        client.ask(1, "map");
+        for (int second = 0; second < 60; second++) {
+            assertThat(client.outcomes).isEmpty();
+            bench.passMs(1_000);
+            broker.decline(worker.peer, worker.jobs.remove().token());
+        }
+
+        assertThat(client.outcomes).containsExactly("1 TIMEOUT");
+    }
+
+    @Test
     void anIdleWorkerThatFreezesBehindALiveOneExpires() {
         Bench.Party live = bench.stockWorker("map");
         Bench.Party frozen = bench.stockWorker("map");

@@ -214,6 +214,9 @@ class SimulationTest {
                 world.broker.stockReply(peer, token, id);
             } else if (!world.calm && world.random.nextInt(10) == 0) {
                 world.broker.fail(peer, token, "no");
+            } else if (!world.calm && world.random.nextInt(10) == 0) {
+                world.sent.get(id).runs--;
+                world.broker.decline(peer, token);
             } else {
                 world.broker.done(peer, token, id);
             }
