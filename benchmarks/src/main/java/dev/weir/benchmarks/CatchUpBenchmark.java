@@ -8,6 +8,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -41,6 +42,7 @@ final class CatchUpBenchmark implements Callable<Integer> {
                     Report.line(
                             "%s: thousands read a second, by million: %s; median %.2f x bare SELECTs (%.0f)",
                             engine, rates.stream().map(Math::round).toList(), Report.median(rates) / bare, bare);
+                    Report.target(Collections.min(rates) >= 200, "200,000 a second or more, in every million");
                 }
             }
         }

@@ -54,7 +54,12 @@ final class FreshnessBenchmark implements Callable<Integer> {
                     measure(node, probe, way, warmUpSeconds / ways.size());
                 }
                 for (Following way : ways) {
-                    Report.line("%s, %s: %s", engine, way, measure(node, probe, way, seconds));
+                    Waits waits = measure(node, probe, way, seconds);
+                    Report.line(
+                            "%s, %s: acknowledgement to consumer %s; due to acknowledgement %s",
+                            engine, way, Report.spread(waits.toConsumerMs()), Report.spread(waits.toAcknowledgeMs()));
+                    Report.target(
+                            Report.percentile(waits.toConsumerMs(), 99) < 20, "to the consumer in under 20 ms at p99");
                 }
                 Report.require(fleet.counts().busy() == 0, fleet.counts());
             }
@@ -62,7 +67,7 @@ final class FreshnessBenchmark implements Callable<Integer> {
         return 0;
     }
 
-    private String measure(Node node, ProbeDevice probe, Following way, int lengthSeconds) throws Exception {
+    private Waits measure(Node node, ProbeDevice probe, Following way, int lengthSeconds) throws Exception {
         int readings = lengthSeconds * PROBE_RATE;
         Map<Integer, Long> seenNanos = new ConcurrentHashMap<>();
         FutureTask<Boolean> consumer = follow(
@@ -87,8 +92,7 @@ final class FreshnessBenchmark implements Callable<Integer> {
         for (int i = 0; i < readings; i++) {
             toConsumerMs.add((Objects.requireNonNull(seenNanos.get(first + i)) - acknowledgedNanos[i]) / 1e6);
         }
-        return "acknowledgement to consumer " + Report.spread(toConsumerMs) + "; due to acknowledgement "
-                + Report.spread(toAcknowledgeMs);
+        return new Waits(toAcknowledgeMs, toConsumerMs);
     }
 
     private static FutureTask<Boolean> follow(
@@ -122,4 +126,6 @@ final class FreshnessBenchmark implements Callable<Integer> {
             }
         }
     }
+
+    private record Waits(List<Double> toAcknowledgeMs, List<Double> toConsumerMs) {}
 }

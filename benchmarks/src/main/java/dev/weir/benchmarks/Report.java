@@ -12,6 +12,15 @@ public final class Report {
         System.out.println(String.format(Locale.ROOT, format, values));
     }
 
+    /** Prints whether the figures above meet a target. */
+    static void target(boolean met, String target) {
+        line("%s%s", verdict(met), target);
+    }
+
+    public static String verdict(boolean met) {
+        return met ? "met     " : "MISSED  ";
+    }
+
     public static double secondsSince(long startNanos) {
         return (System.nanoTime() - startNanos) / 1e9;
     }

@@ -1,11 +1,8 @@
 package dev.weir.benchmarks;
 
 import dev.weir.bootstrap.Store;
-import dev.weir.testkit.Folders;
 import dev.weir.testkit.mariadb.MariaDbServer;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -21,7 +18,7 @@ public final class Site implements AutoCloseable {
     private static final String SQLITE_SETTINGS =
             "?journal_mode=WAL&synchronous=FULL&cache_size=-32000&busy_timeout=30000";
 
-    private final Path folder = Files.createTempDirectory("weir-benchmark-");
+    private final ScratchFolder folder = new ScratchFolder();
     private final Engine engine;
     private final @Nullable MariaDbServer mariaDb;
     private final @Nullable String db;
@@ -37,12 +34,14 @@ public final class Site implements AutoCloseable {
     }
 
     List<String> flags() {
-        return db == null ? List.of("--data", folder.toString()) : List.of("--data", folder.toString(), "--db", db);
+        return db == null
+                ? List.of("--data", folder.path().toString())
+                : List.of("--data", folder.path().toString(), "--db", db);
     }
 
     /** Opens the store in this process, with the server's own settings. */
     public Store open() throws IOException {
-        Store store = Store.at(folder, db);
+        Store store = Store.at(folder.path(), db);
         store.migrate();
         return store;
     }
@@ -50,7 +49,7 @@ public final class Site implements AutoCloseable {
     public Connection connect() throws SQLException {
         return DriverManager.getConnection(
                 db == null
-                        ? "jdbc:sqlite:" + folder.resolve("weir.db") + SQLITE_SETTINGS
+                        ? "jdbc:sqlite:" + folder.path().resolve("weir.db") + SQLITE_SETTINGS
                         : db + "&useServerPrepStmts=true");
     }
 
@@ -96,7 +95,7 @@ public final class Site implements AutoCloseable {
         if (mariaDb != null) {
             mariaDb.close();
         }
-        Folders.delete(folder);
+        folder.close();
     }
 
     public enum Engine {

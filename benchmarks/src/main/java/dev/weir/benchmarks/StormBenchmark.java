@@ -44,7 +44,7 @@ final class StormBenchmark implements Callable<Integer> {
                             : new String[] {"--max-backlog", Integer.toString(capacity * BACKLOG_SECONDS)};
                     try (var site = new Site(engine);
                             var node = new Node(site, SlowStorage.jvmOptions(step, capacity), flags)) {
-                        measure(engine + ", " + step + " slowed, hints " + (obeys ? "obeyed" : "ignored"), node, obeys);
+                        measure(engine, step, node, obeys);
                     }
                 }
             }
@@ -52,7 +52,8 @@ final class StormBenchmark implements Callable<Integer> {
         return 0;
     }
 
-    private void measure(String label, Node node, boolean obeys) throws Exception {
+    private void measure(Site.Engine engine, SlowStorage.Step step, Node node, boolean obeys) throws Exception {
+        String label = engine + ", " + step + " slowed, hints " + (obeys ? "obeyed" : "ignored");
         var health = new HealthProbe(node);
         long readings = (long) DEVICES * backlog;
         long start = System.nanoTime();
@@ -87,6 +88,10 @@ final class StormBenchmark implements Callable<Integer> {
                     Report.percentile(waitsMs, 99),
                     Report.percentile(waitsMs, 100),
                     node.audit(fleet));
+            if (step != SlowStorage.Step.NOTHING) {
+                Report.target(acceptedRate >= 0.9 * capacity, "accepted at 90% of capacity or more");
+                Report.target(Report.percentile(waitsMs, 99) <= 100, "/health within 100 ms at p99");
+            }
         }
     }
 }

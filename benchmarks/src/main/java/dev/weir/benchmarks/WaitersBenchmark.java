@@ -5,6 +5,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
@@ -42,6 +43,8 @@ final class WaitersBenchmark implements Callable<Integer> {
                             Report.line(
                                     "%s, %s, %,d clients: ms from sending to the last client, by round: %s%s",
                                     engine, way, clients, waitsMs, queries);
+                            Report.target(
+                                    Collections.max(waitsMs) <= 1000, "each client within a second, in every round");
                         }
                     }
                 }

@@ -1,11 +1,10 @@
 package dev.weir.benchmarks.ingest;
 
 import dev.weir.benchmarks.Report;
-import dev.weir.testkit.Folders;
+import dev.weir.benchmarks.ScratchFolder;
 import dev.weir.testkit.JavaProcess;
 import dev.weir.testkit.Prerequisite;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
@@ -20,14 +19,21 @@ final class JetStreamPeer implements Peer {
 
     private final Path program = Prerequisite.find("nats-server")
             .orElseThrow(() -> new IllegalStateException("this needs Debian's nats-server, or --no-peers"));
-    private final Path folder = Files.createTempDirectory("weir-benchmark-");
+    private final ScratchFolder folder = new ScratchFolder();
     private final Writers writers = new Writers();
     private final JavaProcess server;
     private final int port;
 
     JetStreamPeer(int connections) throws IOException {
-        server = JavaProcess.start(
-                new ProcessBuilder(program.toString(), "-a", "127.0.0.1", "-p", "-1", "-js", "-sd", folder.toString()));
+        server = JavaProcess.start(new ProcessBuilder(
+                program.toString(),
+                "-a",
+                "127.0.0.1",
+                "-p",
+                "-1",
+                "-js",
+                "-sd",
+                folder.path().toString()));
         server.await("Server is ready");
         port = Integer.parseInt(server.await("client connections on \\S+:(\\d+)"));
         try (var nats = new NatsLink(port)) {
@@ -85,6 +91,6 @@ final class JetStreamPeer implements Peer {
     @Override
     public void close() throws IOException {
         server.close();
-        Folders.delete(folder);
+        folder.close();
     }
 }

@@ -55,8 +55,7 @@ final class Results {
     }
 
     private void compare(boolean met, String measured, String targetFormat, double target) {
-        add((met ? "met     " : "MISSED  ") + measured + "; target "
-                + String.format(Locale.ROOT, targetFormat, target));
+        add(Report.verdict(met) + measured + "; target " + String.format(Locale.ROOT, targetFormat, target));
     }
 
     private void add(String comparison) {
