@@ -123,7 +123,9 @@ final class Request {
 
     private String reference(String resource, Map<String, String> parameters, List<String> kept) {
         kept.stream().filter(query::containsKey).forEach(name -> parameters.putIfAbsent(name, query.get(name)));
-        var reference = new StringJoiner("&", resource + "?", "").setEmptyValue(resource);
+        // After a final slash, a client would look for the resource inside itself.
+        String path = exchange.getRequestURI().endsWith("/") ? "../" + resource : resource;
+        var reference = new StringJoiner("&", path + "?", "").setEmptyValue(path);
         parameters.forEach((name, value) -> reference.add(name + "=" + URLEncoder.encode(value, UTF_8)));
         return reference.toString();
     }

@@ -81,6 +81,13 @@ class PollingTest {
     }
 
     @Test
+    void theNextLinkOfAnAddressWithAFinalSlashLeadsOn() {
+        node.order(1, 2);
+
+        assertThat(originIds(node.readAll("/feeds/orders/?limit=1"))).containsExactly("1", "2");
+    }
+
+    @Test
     void nowGivesNothingButALinkThatMissesNothing() {
         node.order(1, 2);
         var first = node.get("/feeds/orders?lastEventId=now");
