@@ -15,6 +15,8 @@ import dev.weir.domain.text.Text;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetEncoder;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The module's use of Jackson. */
@@ -33,6 +35,8 @@ final class Json {
     private static final JsonFactory BODIES = JsonFactory.builder()
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .build();
+
+    private static final Pattern ESCAPED_SURROGATE = Pattern.compile("\\\\u[dD][89a-fA-F]");
 
     private Json() {}
 
@@ -79,10 +83,28 @@ final class Json {
             if (text.indexOf('\uFFFD') >= 0) {
                 strictly(bytes);
             }
-            return parser.nextToken() != null && parser.skipChildren().nextToken() == null ? text : null;
+            boolean oneValue =
+                    parser.nextToken() != null && parser.skipChildren().nextToken() == null;
+            return oneValue && !escapesHalfACharacter(text) ? text : null;
         } catch (IOException notJson) {
             return null;
         }
+    }
+
+    /** JavaScript writes that for a string that was cut inside an emoji, and jq would then refuse the whole page. */
+    private static boolean escapesHalfACharacter(String json) throws IOException {
+        if (json.indexOf('\\') < 0 || !ESCAPED_SURROGATE.matcher(json).find()) {
+            return false;
+        }
+        CharsetEncoder unicode = UTF_8.newEncoder();
+        try (JsonParser parser = PAYLOADS.createParser(json)) {
+            while (parser.nextToken() != null) {
+                if (!unicode.canEncode(parser.getText())) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     static String strictly(byte[] bytes) throws CharacterCodingException {

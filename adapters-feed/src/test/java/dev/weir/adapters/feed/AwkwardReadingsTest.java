@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.message.Message;
 import dev.weir.domain.message.Payload;
+import java.io.IOException;
 import java.util.Base64;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -51,6 +52,18 @@ class AwkwardReadingsTest {
 
         assertThat(Node.json(page)).hasSize(1);
         assertThat(page.body()).contains("\"data\":" + json);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\"cut \\ud83d\"", "{\"\\uDE00\":1}", "[\"\\ud83d\", \"\\ude00\"]"})
+    void halfAnEscapedCharacterComesBackInBase64AndAWholeOneAsData(String json) throws IOException {
+        String whole = "\"\\ud83d\\ude00 C:\\\\ud83d\"";
+        node.store(Message.keyed(METER, "1", Payload.json(json)), Message.keyed(METER, "2", Payload.json(whole)));
+
+        var page = node.get(READINGS);
+
+        assertThat(Node.json(page).at("/0/data_base64").binaryValue()).isEqualTo(json.getBytes(UTF_8));
+        assertThat(page.body()).contains("\"data\":" + whole);
     }
 
     static Stream<byte[]> notJson() {
