@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AccessTest {
-    private static final String NO_PROOF = "ERROR 4 device \"meter\" did not show its secret";
+    private static final String WRONG_SECRET = "ERROR 4 device \"meter\" showed a wrong secret";
 
     @RegisterExtension
     final Rig rig = new Rig();
@@ -26,11 +26,11 @@ class AccessTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "Größe", "größe "})
+    @ValueSource(strings = {"Größe", "größe "})
     void aWrongSecretIsRefusedWithTheDataSentBehindIt(String wrong) throws IOException {
         rig.start().register("meter", device -> device.withSecret("größe"));
 
-        assertThat(showing(wrong).send(numbered(1)).answersUntilClosed()).containsExactly(NO_PROOF);
+        assertThat(showing(wrong).send(numbered(1)).answersUntilClosed()).containsExactly(WRONG_SECRET);
         assertThat(showing("größe").send(numbered(2)).answers(2)).endsWith("ACK 2 0");
 
         assertThat(rig.stored()).extracting(Message::messageId).containsExactly("2");
@@ -44,7 +44,7 @@ class AccessTest {
 
         rig.register("meter", device -> device.withSecret("new"));
 
-        assertThat(open.send(numbered(2)).answersUntilClosed()).containsExactly(NO_PROOF);
+        assertThat(open.send(numbered(2)).answersUntilClosed()).containsExactly(WRONG_SECRET);
         assertThat(showing("new").send(numbered(3)).answers(2)).endsWith("ACK 3 0");
         assertThat(rig.stored()).extracting(Message::messageId).containsExactly("1", "3");
     }

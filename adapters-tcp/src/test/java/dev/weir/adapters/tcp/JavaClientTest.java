@@ -94,7 +94,7 @@ class JavaClientTest {
             send(client, "1");
             assertThatThrownBy(() -> client.awaitDelivered(PATIENCE))
                     .isInstanceOf(RefusedException.class)
-                    .hasMessageContaining("did not show its secret");
+                    .hasMessageContaining("showed a wrong secret");
 
             rig.register("meter", device -> device.withSecret("new"));
 

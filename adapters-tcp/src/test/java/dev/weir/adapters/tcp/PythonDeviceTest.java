@@ -83,7 +83,7 @@ class PythonDeviceTest {
 
     @Test
     void aRefusedDeviceKeepsItsReadingsForItsNextRun() throws Exception {
-        assertThat(outputOf(run("wrong", "1\n"), 1)).contains("device \"meter\" did not show its secret");
+        assertThat(outputOf(run("wrong", "1\n"), 1)).contains("device \"meter\" showed a wrong secret");
 
         outputOf(run("right", "2\n"), 0);
 

@@ -34,6 +34,10 @@ public final class Sender {
         return device;
     }
 
+    boolean showsSecret() {
+        return !secret.isEmpty();
+    }
+
     /** Tells whether this sender has proved itself. With no secret to match, only a trusted one has. */
     public boolean proves(@Nullable SecretHash expected) {
         if (trusted || expected == null) {

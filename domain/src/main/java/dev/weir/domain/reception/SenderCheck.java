@@ -29,7 +29,8 @@ public final class SenderCheck {
         }
         // The secret comes first, so that a stranger does not learn whether the device is disabled.
         if (device.secret() != null && !sender.proves(device.secret())) {
-            return refuse(Receipt.Refused.Reason.WRONG_SECRET, id, "did not show its secret");
+            String why = sender.showsSecret() ? "showed a wrong secret" : "did not show its secret";
+            return refuse(Receipt.Refused.Reason.WRONG_SECRET, id, why);
         }
         return device.enabled() ? Optional.empty() : refuse(Receipt.Refused.Reason.DISABLED, id, "is disabled");
     }

@@ -36,6 +36,15 @@ class SenderCheckTest {
     }
 
     @Test
+    void aRefusalTellsAWrongSecretFromNone() {
+        assertThat(SenderCheck.refusal(Sender.of(ID, "barley"), LOCKED, REFUSE, false)
+                        .map(Receipt.Refused::text))
+                .contains("device \"meter-17\" showed a wrong secret");
+        assertThat(SenderCheck.refusal(Sender.of(ID, ""), LOCKED, REFUSE, false).map(Receipt.Refused::text))
+                .contains("device \"meter-17\" did not show its secret");
+    }
+
+    @Test
     void aSenderThatMatchedOneSecretIsRefusedOnceItIsChanged() {
         Sender sender = Sender.of(ID, "sesame");
 
