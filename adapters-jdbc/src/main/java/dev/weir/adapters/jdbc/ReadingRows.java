@@ -8,6 +8,8 @@ import dev.weir.domain.message.Fingerprint;
 import dev.weir.domain.message.IdentityKind;
 import dev.weir.domain.reading.Reading;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import org.jooq.Condition;
 import org.jooq.Field;
@@ -31,18 +33,26 @@ final class ReadingRows {
     /** Deletes the readings at these positions, and what remembers their identities. The ledger must be locked. */
     static void delete(Transaction transaction, List<Long> positions) {
         for (List<Long> chunk : Chunks.of(positions)) {
-            List<Fingerprint> keys = transaction
+            var keys = new ArrayList<Fingerprint>();
+            var buckets = new HashSet<Long>();
+            for (var row : transaction
                     .sql()
-                    .select(READINGS.DEVICE, READINGS.FINGERPRINT)
+                    .select(READINGS.DEVICE, READINGS.FINGERPRINT, READINGS.IDENTITY_KIND, READINGS.TIME_BUCKET)
                     .from(READINGS)
-                    .where(READINGS.POSITION.in(chunk), READINGS.IDENTITY_KIND.eq((int) IdentityKind.KEYED.code()))
-                    .fetch(row -> ReadingKeys.key(DeviceId.of(row.value1()), Fingerprint.fromBytes(row.value2())));
+                    .where(READINGS.POSITION.in(chunk))
+                    .fetch()) {
+                if (row.value3() == IdentityKind.KEYED.code()) {
+                    keys.add(ReadingKeys.key(DeviceId.of(row.value1()), Fingerprint.fromBytes(row.value2())));
+                }
+                buckets.add(row.value4());
+            }
             ReadingKeys.forget(transaction, keys);
             transaction
                     .sql()
                     .deleteFrom(READINGS)
                     .where(READINGS.POSITION.in(chunk))
                     .execute();
+            TimeBuckets.forgetEmpty(transaction, buckets);
         }
     }
 }

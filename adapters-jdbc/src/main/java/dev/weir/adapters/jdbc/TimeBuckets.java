@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import org.jooq.Table;
+import org.jooq.impl.DSL;
 
 /**
  * The periods that lead the identity index, so that inserts stay within a small part of it however long the history.
@@ -39,7 +40,21 @@ record TimeBuckets(long widthMs) {
         insert.flush();
     }
 
-    /** Returns the first buckets in the range that have held a reading: as many as one query should seek. */
+    /** Forgets those of the buckets that hold no reading, which each history and erasure would seek for ever. */
+    static void forgetEmpty(Transaction transaction, Set<Long> buckets) {
+        // Not NOT EXISTS, which MariaDB may answer by reading the whole index.
+        var anyReading = DSL.field(DSL.select(READINGS.POSITION)
+                .from(readingsByBucket(transaction))
+                .where(READINGS.TIME_BUCKET.eq(TIME_BUCKETS.TIME_BUCKET))
+                .limit(DSL.inline(1)));
+        transaction
+                .sql()
+                .deleteFrom(TIME_BUCKETS)
+                .where(TIME_BUCKETS.TIME_BUCKET.in(buckets), anyReading.isNull())
+                .execute();
+    }
+
+    /** Returns the first buckets in the range that hold a reading: as many as one query should seek. */
     static List<Long> inUse(Transaction transaction, long first, long last) {
         return transaction
                 .sql()

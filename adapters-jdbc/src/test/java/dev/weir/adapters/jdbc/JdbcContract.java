@@ -163,6 +163,32 @@ abstract class JdbcContract implements StorageContract {
     }
 
     @Test
+    void aBucketIsForgottenWithItsLastReadingAndFoundAgainWithTheNext() throws SQLException {
+        String buckets = "select count(*) from " + prefix() + "time_buckets";
+        DeviceId brokenClock = DeviceId.of("broken-clock");
+        settle(
+                timed("1"),
+                timed("2"),
+                Message.timed(brokenClock, "", START_MS, Payload.json("{}")),
+                Message.timed(brokenClock, "", START_MS / 2, Payload.json("{}")));
+        assertThat(query(buckets)).isEqualTo("2");
+
+        storage.erasures().begin(brokenClock, START_MS);
+        storage.erasures().sweep(brokenClock);
+        storage.housekeeping().deleteReadings(1);
+        assertThat(query(buckets)).isEqualTo("1");
+        assertThat(storage.history().read(HistoryQuery.all(METER), PageLimit.FULL))
+                .hasSize(1);
+
+        storage.housekeeping().deleteReadings(2);
+        assertThat(query(buckets)).isEqualTo("0");
+
+        settle(timed("3"));
+        assertThat(storage.history().read(HistoryQuery.all(METER), PageLimit.FULL))
+                .hasSize(1);
+    }
+
+    @Test
     void aSchemaNewerThanTheProgramIsRefused() throws SQLException {
         execute("insert into " + prefix() + "store_migrations (installed_rank, version, description, type, script,"
                 + " checksum, installed_by, execution_time, success)"
