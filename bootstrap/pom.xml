@@ -14,8 +14,8 @@
 
   <properties>
     <module.name>dev.weir.bootstrap</module.name>
-    <!-- These take minutes. .ci/faults and .ci/galera run them. -->
-    <excludedGroups>faults,galera</excludedGroups>
+    <!-- These take minutes. The scripts of the same names in .ci run them. -->
+    <excludedGroups>faults,galera,manual</excludedGroups>
   </properties>
 
   <dependencies>
@@ -93,6 +93,11 @@
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-bus-client</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

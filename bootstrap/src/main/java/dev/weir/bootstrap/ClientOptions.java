@@ -27,7 +27,10 @@ final class ClientOptions {
     @Nullable
     String adminToken;
 
-    @Option(names = "--data", paramLabel = "DIR", description = "Default: " + DataFolder.DEFAULT + ".")
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description = "The server's data folder. Default: " + DataFolder.DEFAULT + ".")
     Path data = Path.of(DataFolder.DEFAULT);
 
     URI url() throws IOException {

@@ -28,7 +28,7 @@ final class ColumnOptions {
     @Option(
             names = "--time-format",
             paramLabel = "FORMAT",
-            description = "seconds, millis, micros or nanos since 1970, or a pattern such as 'dd.MM.yyyy HH:mm:ss'."
+            description = "seconds, millis, micros or nanos since 1970,%nor a pattern such as 'dd.MM.yyyy HH:mm:ss'."
                     + " Default: RFC 3339 or millis.")
     @Nullable
     String timeFormat;

@@ -57,7 +57,9 @@ final class ImportJob {
                         e.getMessage() + " (stopped there, after importing " + Words.count(imported, "row") + ")", e);
             }
             submit(rows);
-            progress.update(imported + rejected, rows.share());
+            if (more) {
+                progress.update(imported + rejected, rows.share());
+            }
         }
     }
 

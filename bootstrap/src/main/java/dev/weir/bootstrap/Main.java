@@ -25,7 +25,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = "weir",
         description = "Takes readings from fleets of devices, stores each exactly once, and hands them on.",
         footer =
-                "%nEach flag is also a WEIR_... variable and a line in the --config file, in that order of precedence.",
+                "%nRun 'weir COMMAND --help' for its flags. Each is also a WEIR_... variable and a line in the --config file,"
+                        + " in that order of precedence.",
         versionProvider = Main.Version.class,
         subcommands = {
             DemoCommand.class,
@@ -72,16 +73,7 @@ public final class Main {
     }
 
     static int run(String[] args, Map<String, String> environment, PrintWriter out, PrintWriter err) {
-        var line = new CommandLine(new Main())
-                .setOut(out)
-                .setErr(err)
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setExpandAtFiles(false)
-                .setInterpolateVariables(false)
-                .setUsageHelpWidth(110)
-                .setUsageHelpLongOptionsMaxWidth(32);
-        Values.register(line);
-        tidyHelp(line);
+        CommandLine line = commandLine().setOut(out).setErr(err);
         var settings = new SettingSources(environment);
         try {
             // Help comes before variables and the file are read, so that it never shows their secrets.
@@ -101,6 +93,18 @@ public final class Main {
             report(err, Failures.describe(e));
             return ExitCode.SOFTWARE;
         }
+    }
+
+    static CommandLine commandLine() {
+        var line = new CommandLine(new Main())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setInterpolateVariables(false)
+                .setUsageHelpWidth(110)
+                .setUsageHelpLongOptionsMaxWidth(32);
+        Values.register(line);
+        tidyHelp(line);
+        return line;
     }
 
     /** Reads "help device add" as "device add --help". */

@@ -1,5 +1,6 @@
 package dev.weir.bootstrap;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.weir.application.Role;
 import dev.weir.application.Weir;
 import dev.weir.domain.tally.Tally;
@@ -17,6 +18,9 @@ import picocli.CommandLine.Option;
 final class SettleCommand implements Action {
     @Option(names = "--once", description = "Required. To settle without end, run 'weir serve --roles settle'.")
     boolean once;
+
+    @Mixin
+    Output output = new Output();
 
     @Mixin
     ConfigOption config = new ConfigOption();
@@ -43,8 +47,10 @@ final class SettleCommand implements Action {
                         .build()) {
             store.migrate();
             Tally tally = weir.settle();
-            out.println("settled " + tally.total() + ": stored " + tally.stored() + ", duplicates " + tally.duplicates()
-                    + ", quarantined " + tally.quarantined() + ", erased " + tally.erased());
+            output.result(
+                    new ObjectMapper().valueToTree(tally),
+                    "settled " + tally.total() + ": stored " + tally.stored() + ", duplicates " + tally.duplicates()
+                            + ", quarantined " + tally.quarantined() + ", erased " + tally.erased());
             weir.keepHouse();
         }
         return true;

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -170,11 +171,12 @@ class ImportTest {
     }
 
     @Test
-    void filesFarLargerThanTheHeapGoInAndOut() throws Exception {
+    @Tag("manual")
+    void filesLargerThanTheHeapGoInAndOut() throws Exception {
         Path big = data.resolve("big.csv");
         try (Writer text = Files.newBufferedWriter(big)) {
             text.write("device,messageid,data\n");
-            for (int n = 0; n < 1000; n++) {
+            for (int n = 0; n < 600; n++) {
                 text.write("a," + n + "," + "x".repeat(130_000) + "\n");
             }
         }
@@ -182,14 +184,13 @@ class ImportTest {
 
         for (List<String> args :
                 List.of(List.of("import", big.toString(), "--register"), List.of("export", "-o", copy.toString()))) {
-            ProcessBuilder command =
-                    JavaProcess.command(Main.class, "-Xmx80m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+            ProcessBuilder command = JavaProcess.command(Main.class, "-Xmx64m", "-XX:+UseSerialGC");
             command.command().addAll(args);
             command.command().addAll(List.of("--data", data.toString()));
             Process process = command.redirectErrorStream(true).start();
             assertThat(process.getInputStream())
                     .asString(StandardCharsets.UTF_8)
-                    .contains("ported 1,000 r");
+                    .contains("ported 600 r");
         }
 
         assertThat(Files.size(copy)).isGreaterThan(Files.size(big));

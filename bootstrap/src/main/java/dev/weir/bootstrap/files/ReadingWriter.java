@@ -21,12 +21,9 @@ import java.util.Base64;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 
 /** Writes readings so that {@link ReadingReader} gets the same ones back. */
 public final class ReadingWriter implements Flushable {
-    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\t\\r\\n]]");
-
     private final JsonGenerator out;
     private final Format format;
 
@@ -107,11 +104,15 @@ public final class ReadingWriter implements Flushable {
         return fields;
     }
 
+    private static boolean isPrintable(String text) {
+        return text.chars()
+                .noneMatch(unit -> Character.isISOControl(unit) && unit != '\t' && unit != '\r' && unit != '\n');
+    }
+
     private boolean standsAsText(Payload payload, String text) {
         boolean fits = format == Format.NDJSON
                 ? payload.isLabelledJson() && JsonText.isValue(text)
-                : (payload.isLabelledJson() || payload.mediaType().startsWith("text/"))
-                        && !CONTROL.matcher(text).find();
+                : (payload.isLabelledJson() || payload.mediaType().startsWith("text/")) && isPrintable(text);
         return fits && Arrays.equals(text.getBytes(UTF_8), payload.bytes());
     }
 }
