@@ -34,12 +34,12 @@ final class AdminClient {
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
             .build();
 
-    private final HttpClient http =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http;
     private final URI url;
     private final String authorization;
 
     AdminClient(ClientOptions server) throws IOException {
+        http = server.http();
         url = server.url();
         // Basic, since the JDK sends only Latin-1 in a header, and would quote a token that it refused.
         authorization = "Basic " + Base64.getEncoder().encodeToString((":" + server.adminToken()).getBytes(UTF_8));

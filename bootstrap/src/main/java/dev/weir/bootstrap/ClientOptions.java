@@ -2,6 +2,7 @@ package dev.weir.bootstrap;
 
 import java.io.IOException;
 import java.net.URI;
+import java.net.http.HttpClient;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -33,6 +34,15 @@ final class ClientOptions {
             description = "The server's data folder. Default: " + DataFolder.DEFAULT + ".")
     Path data = Path.of(DataFolder.DEFAULT);
 
+    @Option(names = "--ca-cert", paramLabel = "PEM", description = "Trust this certificate, or those that it signed.")
+    @Nullable
+    Path authority;
+
+    HttpClient http() throws IOException {
+        HttpClient.Builder http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
+        return (authority == null ? http : http.sslContext(PemFiles.clientContext(authority))).build();
+    }
+
     URI url() throws IOException {
         if (url == null) {
             return new DataFolder(data).serverUrl().orElse(URI.create("http://127.0.0.1:8080"));
@@ -42,11 +52,17 @@ final class ClientOptions {
     }
 
     String adminToken() throws IOException {
+        if (adminToken != null) {
+            return adminToken.strip();
+        }
         var folder = new DataFolder(data);
-        return adminToken != null
-                ? adminToken.strip()
-                : folder.adminToken()
-                        .orElseThrow(() -> new IllegalArgumentException("there is no " + folder.adminTokenFile()
-                                + "; name the server's folder with --data, or set WEIR_ADMIN_TOKEN"));
+        String token = folder.adminToken()
+                .orElseThrow(() -> new IllegalArgumentException("there is no " + folder.adminTokenFile()
+                        + "; name the server's folder with --data, or set WEIR_ADMIN_TOKEN"));
+        // Whatever has the default port is not to see this folder's token.
+        if (url == null && folder.serverUrl().isEmpty()) {
+            throw new IOException("no server answers for " + data + "; start one, or name it with --url");
+        }
+        return token;
     }
 }

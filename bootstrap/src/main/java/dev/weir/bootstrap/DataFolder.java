@@ -1,6 +1,7 @@
 package dev.weir.bootstrap;
 
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,6 +76,17 @@ record DataFolder(Path path) {
 
     void serverUrl(URI url) throws IOException {
         write(path.resolve("server-url"), url.toString());
+    }
+
+    /** Leaves the address of another server that has started on this folder since. */
+    void forgetServer(URI url) {
+        try {
+            if (serverUrl().equals(Optional.of(url))) {
+                Files.delete(path.resolve("server-url"));
+            }
+        } catch (IOException e) {
+            System.getLogger(DataFolder.class.getName()).log(Level.WARNING, Failures.describe(e));
+        }
     }
 
     private static Optional<String> read(Path file) throws IOException {

@@ -13,6 +13,9 @@ import java.util.regex.Pattern;
 final class Failures {
     private static final Pattern PASSWORD = Pattern.compile("(?i)(password=)[^&\\s']+");
 
+    // The feed client keeps only the words of its cause.
+    private static final Pattern UNTRUSTED = Pattern.compile("PKIX path building failed.*");
+
     private Failures() {}
 
     static String describe(Exception failure) {
@@ -23,7 +26,11 @@ final class Failures {
             return "cannot use " + file.getFile() + ": " + reason(file);
         }
         boolean expected = failure instanceof IOException || failure instanceof UncheckedIOException;
-        return expected && failure.getMessage() != null ? failure.getMessage() : failure.toString();
+        return expected && failure.getMessage() != null
+                ? UNTRUSTED
+                        .matcher(failure.getMessage())
+                        .replaceFirst("its certificate is not trusted; name it with --ca-cert")
+                : failure.toString();
     }
 
     /** A misplaced database URL is quoted back in usage errors. */

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.cert.X509CertificateHolder;
 import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
@@ -48,6 +49,24 @@ final class PemFiles {
             return context;
         } catch (GeneralSecurityException e) {
             throw new IllegalArgumentException("cannot use " + certificateFile + " for TLS: " + e.getMessage(), e);
+        }
+    }
+
+    /** Trusts the file's certificates, and no others. */
+    static SSLContext clientContext(Path file) throws IOException {
+        try {
+            KeyStore trusted = KeyStore.getInstance("PKCS12");
+            trusted.load(null, null);
+            for (Certificate certificate : chainIn(file)) {
+                trusted.setCertificateEntry(Integer.toString(trusted.size()), certificate);
+            }
+            var managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            managers.init(trusted);
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(null, managers.getTrustManagers(), null);
+            return context;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalArgumentException("cannot trust " + file + ": " + e.getMessage(), e);
         }
     }
 

@@ -57,6 +57,7 @@ final class Server implements AutoCloseable {
         url = BindOption.url(network.tls.covers(TlsOptions.Listener.HTTP) ? "https" : "http", web.address());
         if (Files.isDirectory(folder.path())) {
             folder.serverUrl(url);
+            stops.push(() -> folder.forgetServer(url));
         }
     }
 

@@ -66,8 +66,9 @@ final class TailCommand implements Action {
     }
 
     private FeedClientBuilder client() throws IOException {
-        FeedClientBuilder client =
-                FeedClient.builder(server.url(), feed).token(token == null ? server.adminToken() : token);
+        FeedClientBuilder client = FeedClient.builder(server.url(), feed)
+                .httpClient(server.http())
+                .token(token == null ? server.adminToken() : token);
         Optional.ofNullable(subject).ifPresent(client::subject);
         Optional.ofNullable(type).ifPresent(client::type);
         return switch (from.strip().toLowerCase(Locale.ROOT)) {

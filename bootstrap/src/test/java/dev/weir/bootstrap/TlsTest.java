@@ -50,6 +50,20 @@ class TlsTest {
     }
 
     @Test
+    void commandsTrustAPrivateCertificateOnlyWhenItIsNamed() throws Exception {
+        certify("genpkey -algorithm ed25519 -out key.pem");
+        try (Server server = Servers.start(folder, flags())) {
+            var wary = new Shell("--data", folder);
+            var trusting = new Shell("--data", folder, "--ca-cert", folder.resolve("cert.pem"));
+
+            wary.run("device", "add", "meter").assertFailed(1, "not trusted", "--ca-cert");
+            wary.run("tail", "devices", "--once").assertFailed(1, "not trusted", "--ca-cert");
+            trusting.out("device", "add", "meter");
+            assertThat(trusting.out("tail", "devices", "--once")).contains("meter");
+        }
+    }
+
+    @Test
     void theWrongKeyIsNamedAtStart() throws Exception {
         certify("genpkey -algorithm ed25519 -out key.pem");
 
