@@ -6,14 +6,8 @@ import java.sql.SQLException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import javax.sql.DataSource;
-import org.jooq.conf.MappedSchema;
-import org.jooq.conf.MappedTable;
-import org.jooq.conf.RenderMapping;
-import org.jooq.conf.Settings;
 import org.jooq.exception.DataAccessException;
-import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,25 +22,17 @@ final class Database {
 
     private final DataSource source;
     private final String tablePrefix;
-    private final Settings settings;
     // SQLite's own wait polls, so a writer that never rests would starve the others.
     private final ReentrantLock sqliteTurn = new ReentrantLock(true);
 
     @SuppressWarnings("ThreadLocalUsage") // A fence holds for one database, not for all that its thread writes to.
     private final ThreadLocal<Change> endings = ThreadLocal.withInitial(() -> transaction -> {});
 
-    private volatile @Nullable Engine engine;
+    private volatile @Nullable SharedContext context;
 
     Database(DataSource source, String tablePrefix) {
         this.source = source;
         this.tablePrefix = tablePrefix;
-        var prefixed =
-                new MappedTable().withInputExpression(Pattern.compile("^(.+)$")).withOutput(tablePrefix + "$1");
-        this.settings = new Settings()
-                .withExecuteLogging(false)
-                .withFetchWarnings(false)
-                .withRenderMapping(new RenderMapping()
-                        .withSchemata(new MappedSchema().withInput("").withTables(prefixed)));
     }
 
     DataSource source() {
@@ -58,11 +44,15 @@ final class Database {
     }
 
     Engine engine() {
-        Engine known = engine;
+        return context().engine;
+    }
+
+    private SharedContext context() {
+        SharedContext known = context;
         if (known == null) {
             try (Connection connection = source.getConnection()) {
-                known = Engine.of(connection);
-                engine = known;
+                known = new SharedContext(Engine.of(connection), tablePrefix);
+                context = known;
             } catch (SQLException e) {
                 throw failure(e);
             }
@@ -123,15 +113,13 @@ final class Database {
     }
 
     private <T> T run(Work<T> work) {
-        Engine known = engine();
+        SharedContext known = context();
         for (int attempt = 1; ; attempt++) {
             try (Connection connection = source.getConnection()) {
-                return commit(
-                        new Transaction(DSL.using(connection, known.dialect, settings), connection, known, tablePrefix),
-                        work);
+                return known.on(connection, transaction -> commit(transaction, work));
             } catch (SQLException | DataAccessException e) {
                 SQLException cause = sqlCause(e);
-                if (cause == null || !known.isConflict(cause) || attempt == ATTEMPTS) {
+                if (cause == null || !known.engine.isConflict(cause) || attempt == ATTEMPTS) {
                     throw failure(e);
                 }
             }

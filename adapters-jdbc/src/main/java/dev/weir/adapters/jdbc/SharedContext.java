@@ -1,0 +1,57 @@
+package dev.weir.adapters.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.regex.Pattern;
+import org.jooq.ConnectionProvider;
+import org.jooq.DSLContext;
+import org.jooq.conf.MappedSchema;
+import org.jooq.conf.MappedTable;
+import org.jooq.conf.RenderMapping;
+import org.jooq.conf.Settings;
+import org.jooq.impl.DSL;
+
+/** One jOOQ context for all transactions of a database. A new one would copy its settings and map each table anew. */
+final class SharedContext implements ConnectionProvider {
+    final Engine engine;
+
+    private final String tablePrefix;
+    private final DSLContext sql;
+
+    @SuppressWarnings("ThreadLocalUsage") // Each database has its own.
+    private final ThreadLocal<Connection> connections = new ThreadLocal<>();
+
+    SharedContext(Engine engine, String tablePrefix) {
+        this.engine = engine;
+        this.tablePrefix = tablePrefix;
+        Settings settings = new Settings().withExecuteLogging(false).withFetchWarnings(false);
+        if (!tablePrefix.isEmpty()) {
+            var prefixed = new MappedTable()
+                    .withInputExpression(Pattern.compile("^(.+)$"))
+                    .withOutput(tablePrefix + "$1");
+            settings.setRenderMapping(new RenderMapping()
+                    .withSchemata(new MappedSchema().withInput("").withTables(prefixed)));
+        }
+        this.sql = DSL.using(this, engine.dialect, settings);
+    }
+
+    /** Sends this thread's queries to the connection while the work runs. Calls do not nest. */
+    <T> T on(Connection connection, Database.Work<T> work) throws SQLException {
+        connections.set(connection);
+        try {
+            return work.apply(new Transaction(sql, connection, engine, tablePrefix));
+        } finally {
+            connections.remove();
+        }
+    }
+
+    @Override
+    public Connection acquire() {
+        return requireNonNull(connections.get(), "a query ran outside its transaction");
+    }
+
+    @Override
+    public void release(Connection connection) {}
+}
