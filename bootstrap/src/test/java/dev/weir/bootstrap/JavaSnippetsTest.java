@@ -45,6 +45,8 @@ class JavaSnippetsTest {
     /** What the prose takes the reader to have. */
     private static final String GIVEN = """
             dev.weir.application.Weir weir;
+            dev.weir.domain.storage.Storage storage;
+            dev.weir.domain.monitoring.Monitor myMetrics;
             javax.sql.DataSource dataSource;
             javax.net.ssl.SSLContext sslContext;
             io.undertow.server.HttpHandler otherRoutes;
