@@ -73,7 +73,7 @@ final class DevicePatch {
                 yield device.withAttributesJson(clear ? "{}" : value.toString());
             }
             // These three let a client send back what it got.
-            case "hasSecret", "registeredAt" -> device;
+            case "hasSecret", "registeredAt", "activity" -> device;
             case "id" -> {
                 if (!string(field, value).equals(device.id().value())) {
                     throw Problem.badRequest("the id in the body is not the one in the path, " + device.id());

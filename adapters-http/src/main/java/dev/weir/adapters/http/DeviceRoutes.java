@@ -4,29 +4,30 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.weir.application.Devices;
+import dev.weir.application.Monitoring;
 import dev.weir.domain.device.Device;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.device.DeviceRegistry;
 import io.undertow.util.StatusCodes;
 import java.time.Instant;
-import java.util.List;
 
 /** The routes under {@code /devices} that manage the registry. They block. */
 final class DeviceRoutes {
     private final Devices devices;
+    private final Monitoring monitoring;
 
-    DeviceRoutes(Devices devices) {
+    DeviceRoutes(Devices devices, Monitoring monitoring) {
+        this.monitoring = monitoring;
         this.devices = devices;
     }
 
     Reply list(Request request) {
         var paging = new Paging(request);
-        List<Device> page = devices.list(paging.afterDevice(), paging.limit());
+        DeviceSearch search = DeviceSearch.run(devices, paging.search(), paging.afterDevice(), paging.limit());
         ArrayNode items =
-                Reply.array().addAll(page.stream().map(DeviceRoutes::json).toList());
-        return page.size() < paging.limit()
-                ? paging.last(items)
-                : paging.followed(items, page.get(page.size() - 1).id().value());
+                Reply.array().addAll(search.found().stream().map(this::json).toList());
+        DeviceId resumeAfter = search.resumeAfter();
+        return resumeAfter == null ? paging.last(items) : paging.followed(items, resumeAfter.value());
     }
 
     Reply show(Request request) {
@@ -47,7 +48,7 @@ final class DeviceRoutes {
         return Reply.empty(StatusCodes.ACCEPTED);
     }
 
-    private static ObjectNode json(Device device) {
+    private ObjectNode json(Device device) {
         return Reply.object()
                 .put("id", device.id().value())
                 .put("name", device.name())
@@ -57,6 +58,12 @@ final class DeviceRoutes {
                 .putRawValue("attributes", new RawValue(device.attributesJson()))
                 .put(
                         "registeredAt",
-                        Instant.ofEpochMilli(device.registeredAtMs()).toString());
+                        Instant.ofEpochMilli(device.registeredAtMs()).toString())
+                .set(
+                        "activity",
+                        monitoring
+                                .activity(device.id())
+                                .map(ActivityRoutes::json)
+                                .orElse(null));
     }
 }

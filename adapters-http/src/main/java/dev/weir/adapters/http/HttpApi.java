@@ -7,9 +7,11 @@ import io.undertow.server.HttpHandler;
 import io.undertow.server.handlers.HttpContinueReadHandler;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 
 /**
- * Sets up the handler for ingestion, devices, quarantine, status and health. A wrong value throws at once.
+ * Sets up the handler for ingestion, devices, quarantine, status, health and the console. A wrong value throws at once.
  *
  * <pre>{@code
  * HttpHandler api = HttpApi.builder(weir).adminToken(token).build();
@@ -21,11 +23,13 @@ public final class HttpApi {
 
     private static final int STORAGE_THREADS = 4;
     private static final int STORAGE_QUEUE = 64;
+    private static final int MEMORY_THREADS = 2;
     private static final int DECODING_THREADS = 2;
     private static final int DECODING_QUEUE = 16_384;
 
     private final Weir weir;
     private AdminToken adminToken = AdminToken.NONE;
+    private HostReports reports = new HostReports(null, null);
     private boolean payloadAsIdentity;
     private long maxBufferedBytes = 32L * 1024 * 1024;
     private Duration transferTimeout = Duration.ofSeconds(60);
@@ -72,6 +76,18 @@ public final class HttpApi {
         return this;
     }
 
+    /** Gives the body of {@code /metrics}, in Prometheus's text format. Default: none, and the route answers 404. */
+    public HttpApi metrics(Supplier<String> prometheusText) {
+        reports = new HostReports(requireNonNull(prometheusText, "prometheusText"), reports.bus());
+        return this;
+    }
+
+    /** Gives the body of {@code /bus}, with the fields that the OpenAPI document lists. Default: none, and 404. */
+    public HttpApi bus(Supplier<Map<String, Object>> statistics) {
+        reports = new HostReports(reports.metrics(), requireNonNull(statistics, "statistics"));
+        return this;
+    }
+
     /**
      * Returns a handler that answers every request, with 404 if the path is not its own. It works under any prefix, and
      * needs no closing: its threads are daemons that end when idle.
@@ -83,8 +99,14 @@ public final class HttpApi {
                 new WorkPool("decode", DECODING_THREADS, DECODING_QUEUE));
         var admin =
                 new Admin(adminToken, bodies, new WorkPool("admin", STORAGE_THREADS, STORAGE_QUEUE), storageTimeout);
+        // Threads of their own, so that the answers that explain a stall do not queue behind it.
+        var fromMemory =
+                new Admin(adminToken, bodies, new WorkPool("monitor", MEMORY_THREADS, STORAGE_QUEUE), storageTimeout);
         var ingestion = new Ingestion(weir, bodies);
-        var devices = new DeviceRoutes(weir.devices());
+        var devices = new DeviceRoutes(weir.devices(), weir.monitoring());
+        var activity = new ActivityRoutes(weir.monitoring());
+        var files = new ConsoleFiles();
+        HostReports host = reports;
         var quarantine = new QuarantineRoutes(weir.quarantine());
         var node = new NodeRoutes(weir, adminToken);
         boolean byPayload = payloadAsIdentity;
@@ -101,7 +123,15 @@ public final class HttpApi {
                 Route.of("GET /quarantine", admin.of(quarantine::list)),
                 Route.of("GET /quarantine/{}", admin.of(quarantine::read)),
                 Route.of("DELETE /quarantine/{}", admin.of(quarantine::drop)),
-                Route.of("POST /quarantine/{}/release", admin.of(quarantine::release)));
+                Route.of("POST /quarantine/{}/release", admin.of(quarantine::release)),
+                Route.of("GET /pipeline", fromMemory.of(request -> node.pipeline())),
+                Route.of("GET /activity", fromMemory.of(activity::rankings)),
+                Route.of("GET /activity/{}", fromMemory.of(activity::show)),
+                Route.of("GET /metrics", fromMemory.of(request -> host.metricsReply())),
+                Route.of("GET /bus", fromMemory.of(request -> host.busReply())),
+                Route.of("GET /openapi.yaml", fromMemory.of(request -> files.file("openapi.yaml"))),
+                Route.of("GET /console/{}", files::asset),
+                Route.of("GET /", files::page));
         return new HttpContinueReadHandler(new Router(routes, transferTimeout));
     }
 }

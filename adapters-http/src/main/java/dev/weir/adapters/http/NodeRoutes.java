@@ -7,10 +7,12 @@ import dev.weir.application.Role;
 import dev.weir.application.Status;
 import dev.weir.application.Weir;
 import dev.weir.domain.admission.Pressure;
-import dev.weir.domain.tally.Tally;
+import dev.weir.domain.monitoring.Ledger;
+import dev.weir.domain.monitoring.Overview;
+import dev.weir.domain.monitoring.Sample;
 import io.undertow.util.StatusCodes;
+import java.time.Instant;
 import java.util.Arrays;
-import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 
 /** What a node says of itself. */
@@ -36,29 +38,40 @@ final class NodeRoutes {
                 Reply.json(StatusCodes.OK, Reply.object().put("status", "ok")));
     }
 
-    /** Blocks. */
+    /** Counts the ledger afresh, so it blocks. */
     Reply status() {
         Status status = weir.status();
-        Tally totals = status.totals();
-        ObjectNode json = Reply.object()
-                .put("backlog", status.backlog())
-                .put("backlogAgeMs", status.backlogAge().toMillis())
-                .put("stored", totals.stored())
-                .put("duplicates", totals.duplicates())
-                .put("quarantined", totals.quarantined())
-                .put("erased", totals.erased())
-                .put("dropped", totals.dropped());
-        Pressure pressure = status.pressure();
-        json.putObject("throttling")
-                .put("stage", nameOf(pressure.stage()))
-                .put("reason", pressure.stage() == Pressure.Stage.OPEN ? null : nameOf(pressure.source()))
-                .put("level", Math.round(pressure.level() * 1000) / 1000.0);
-        ArrayNode roles = json.putArray("roles");
-        Arrays.stream(Role.values()).filter(weir::has).forEach(role -> roles.add(nameOf(role)));
+        Overview overview = weir.monitoring().overview();
+        ObjectNode json = StatusJson.diagnosis(overview)
+                .setAll(StatusJson.ledger(status.backlog(), status.backlogAge().toMillis(), status.totals()));
+        return Reply.json(StatusCodes.OK, withLoad(json, status.pressure(), overview));
+    }
+
+    /** Answers from memory, with the ledger as it was last counted. */
+    Reply pipeline() {
+        Overview overview = weir.monitoring().overview();
+        Sample now = overview.now();
+        ObjectNode json = StatusJson.diagnosis(overview)
+                .put("sampledAt", Instant.ofEpochMilli(now.atMs()).toString());
+        Ledger ledger = now.ledger();
+        if (ledger != null) {
+            json.put("countedAt", Instant.ofEpochMilli(ledger.countedAtMs()).toString())
+                    .setAll(StatusJson.ledger(ledger.backlog(), ledger.backlogAgeMs(), ledger.totals()));
+        }
+        withLoad(json, now.pressure(), overview)
+                .put("backlogNow", now.backlog())
+                .put("duplicatesPerSecond", StatusJson.rounded(overview.recent().duplicatesPerSecond()))
+                .set("answersPerSecond", StatusJson.answers(overview.recent()));
+        now.problems().forEach(json.putArray("problems")::add);
+        json.set("history", StatusJson.history(overview.samples()));
         return Reply.json(StatusCodes.OK, json);
     }
 
-    private static String nameOf(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
+    private ObjectNode withLoad(ObjectNode json, Pressure pressure, Overview overview) {
+        json.set("throttling", StatusJson.throttling(pressure));
+        json.set("steps", StatusJson.steps(overview.recent()));
+        ArrayNode roles = json.putArray("roles");
+        Arrays.stream(Role.values()).filter(weir::has).forEach(role -> roles.add(StatusJson.nameOf(role)));
+        return json;
     }
 }

@@ -29,6 +29,10 @@ final class Paging {
         return limit;
     }
 
+    String search() {
+        return Objects.requireNonNullElse(request.parameter("q"), "");
+    }
+
     @Nullable
     DeviceId afterDevice() {
         return after.isEmpty() ? null : DeviceId.of(after);
@@ -46,7 +50,8 @@ final class Paging {
     Reply followed(ArrayNode items, String lastItem) {
         List<String> segments = request.segments();
         String self = Percent.encode(Percent.decode("the path", segments.get(segments.size() - 1)));
-        String next = "./" + self + "?after=" + Percent.encode(lastItem) + "&limit=" + limit;
+        String next = "./" + self + "?after=" + Percent.encode(lastItem) + "&limit=" + limit
+                + (search().isEmpty() ? "" : "&q=" + Percent.encode(search()));
         return last(items).with(new HttpString("Link"), "<" + next + ">; rel=\"next\"");
     }
 

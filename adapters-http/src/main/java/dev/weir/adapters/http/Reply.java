@@ -46,7 +46,11 @@ final class Reply {
     }
 
     private static Reply document(int status, String mediaType, JsonNode body) {
-        return new Reply(status, body + "\n")
+        return text(status, mediaType, body + "\n");
+    }
+
+    static Reply text(int status, String mediaType, String body) {
+        return new Reply(status, body)
                 .with(Headers.CONTENT_TYPE, mediaType)
                 .with(Headers.CACHE_CONTROL, "no-store")
                 .with(CONTENT_TYPE_OPTIONS, "nosniff");

@@ -24,7 +24,8 @@ record Route(HttpString method, List<String> pattern, Endpoint endpoint) {
 
     boolean matches(List<String> segments) {
         if (segments.size() != pattern.size()) {
-            return false;
+            // A mount point that is named without its last slash is the root.
+            return segments.isEmpty() && pattern.equals(List.of(""));
         }
         for (int i = 0; i < pattern.size(); i++) {
             if (!pattern.get(i).equals(DEVICE) && !pattern.get(i).equals(segments.get(i))) {

@@ -1,0 +1,64 @@
+package dev.weir.adapters.http;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.application.Monitoring;
+import dev.weir.domain.activity.Activity;
+import dev.weir.domain.activity.Ranking;
+import dev.weir.domain.activity.Standings;
+import dev.weir.domain.device.DeviceId;
+import io.undertow.util.StatusCodes;
+import java.time.Instant;
+import java.util.OptionalLong;
+
+/** What this node has seen devices do, registered or not. */
+final class ActivityRoutes {
+    private final Monitoring monitoring;
+
+    ActivityRoutes(Monitoring monitoring) {
+        this.monitoring = monitoring;
+    }
+
+    Reply rankings(Request request) {
+        int limit = new Paging(request).limit();
+        ObjectNode json = Reply.object().put("watched", monitoring.watchedDevices());
+        for (Ranking ranking : Ranking.values()) {
+            Standings standings = monitoring.rank(ranking, limit);
+            ArrayNode leaders = json.putObject(nameOf(ranking))
+                    .put("matching", standings.matching())
+                    .putArray("devices");
+            standings.leaders().forEach(activity -> leaders.add(json(activity)));
+        }
+        return Reply.json(StatusCodes.OK, json);
+    }
+
+    Reply show(Request request) {
+        DeviceId id = request.device();
+        return monitoring
+                .activity(id)
+                .map(activity -> Reply.json(StatusCodes.OK, json(activity)))
+                .orElseGet(() -> Reply.problem(
+                        StatusCodes.NOT_FOUND, "this node has had no message from " + id + " since it started"));
+    }
+
+    static ObjectNode json(Activity activity) {
+        OptionalLong offsetMs = activity.clockOffsetMs();
+        return Reply.object()
+                .put("id", activity.device().value())
+                .put("lastSeenAt", Instant.ofEpochMilli(activity.lastSeenAtMs()).toString())
+                .put("messages", activity.messages())
+                .put("resends", activity.resends())
+                .put("turnedAway", activity.turnedAway())
+                .put("clockOffsetMs", offsetMs.isPresent() ? Long.valueOf(offsetMs.getAsLong()) : null)
+                .put("silent", activity.silent());
+    }
+
+    private static String nameOf(Ranking ranking) {
+        return switch (ranking) {
+            case NOISIEST -> "noisiest";
+            case RESENDING -> "resending";
+            case SILENT -> "silent";
+            case CLOCK_OFF -> "clockOff";
+        };
+    }
+}

@@ -1,0 +1,27 @@
+package dev.weir.adapters.http;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.undertow.util.StatusCodes;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What only the host can tell, because it comes from other adapters. */
+record HostReports(
+        @Nullable Supplier<String> metrics, @Nullable Supplier<Map<String, Object>> bus) {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    Reply metricsReply() {
+        if (metrics == null) {
+            throw new Problem(StatusCodes.NOT_FOUND, "this server publishes no metrics");
+        }
+        return Reply.text(StatusCodes.OK, "text/plain; version=0.0.4; charset=utf-8", metrics.get());
+    }
+
+    Reply busReply() {
+        if (bus == null) {
+            throw new Problem(StatusCodes.NOT_FOUND, "this node runs no bus; add bus to its roles");
+        }
+        return Reply.json(StatusCodes.OK, JSON.valueToTree(bus.get()));
+    }
+}
