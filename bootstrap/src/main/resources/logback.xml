@@ -1,5 +1,5 @@
 <configuration>
-  <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
+  <appender name="stderr" class="dev.weir.bootstrap.CollapsingAppender">
     <target>System.err</target>
     <encoder>
       <charset>UTF-8</charset>

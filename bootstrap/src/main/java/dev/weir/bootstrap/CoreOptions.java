@@ -1,5 +1,6 @@
 package dev.weir.bootstrap;
 
+import dev.weir.domain.storage.Storage;
 import dev.weir.application.Role;
 import dev.weir.application.Weir;
 import dev.weir.application.WeirBuilder;
@@ -67,8 +68,8 @@ final class CoreOptions {
     @Mixin
     HousekeepingOptions housekeeping = new HousekeepingOptions();
 
-    Weir weir(Store store) {
-        WeirBuilder weir = Weir.builder(store.storage())
+    WeirBuilder weir(Store store, Storage storage) {
+        WeirBuilder weir = Weir.builder(storage)
                 .unknownDevices(policy.unknownDevices)
                 .freeDisk(store::freeBytes, room.minFreeDiskBytes)
                 .maxPayloadBytes(room.maxPayloadBytes);
@@ -80,6 +81,6 @@ final class CoreOptions {
         if (store.isShared()) {
             weir.leaseTerm(leaseTerm);
         }
-        return housekeeping.applyTo(weir).build();
+        return housekeeping.applyTo(weir);
     }
 }

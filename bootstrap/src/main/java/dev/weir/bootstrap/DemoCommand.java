@@ -1,5 +1,9 @@
 package dev.weir.bootstrap;
 
+import dev.weir.application.Role;
+import java.util.List;
+import java.net.InetSocketAddress;
+import dev.weir.domain.hash.SecretHash;
 import dev.weir.application.Status;
 import dev.weir.application.Weir;
 import dev.weir.client.simulator.BadNetwork;
@@ -21,12 +25,18 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "demo",
-        description = "Run a server and a simulated fleet on a bad network. On stopping, check that the feed has each"
+        description = "Run a server, its console and a simulated fleet on a bad network. On stopping, check that the feed has each"
                 + " reading once.",
         sortOptions = false)
 final class DemoCommand implements Action {
     private static final BadNetwork BAD_NETWORK = new BadNetwork(0.005, 0.005, 0.01);
     private static final int READINGS_PER_DEVICE_SECOND = 2;
+    private static final int RECORDS_PER_FRAME = 50;
+    private static final int SLOWDOWN = 4;
+    // Far below a real server's limit, so that pacing begins within seconds of the slowdown.
+    private static final int BACKLOG_SECONDS = 15;
+    private static final long LEAST_MAX_BACKLOG = 1000;
+    private static final int REMINDER_SECONDS = 20;
 
     @Mixin
     FleetRun run = new FleetRun();
@@ -45,38 +55,78 @@ final class DemoCommand implements Action {
     @Option(names = "--http-port", paramLabel = "PORT", description = "Default: any free port.")
     Port httpPort = Port.ANY;
 
+    @Option(names = "--slow-after", paramLabel = "SECONDS", description = "Slow the database after this long, as the console's button does. Default: never.")
+    long slowAfter = Long.MAX_VALUE;
+
+    @Option(names = "--slow-for", paramLabel = "SECONDS", description = "Restore it after this long. Default: 25.")
+    long slowFor = 25;
+
+    private long second;
+
     @Override
+    @SuppressWarnings("try") // The odd devices need only be running.
     public boolean run(PrintWriter out) throws IOException, InterruptedException {
         StopSignal stop = StopSignal.listen();
+        String token = DataFolder.newToken();
+        var database = new SlowDatabase((int) Math.max(1, rate() / SLOWDOWN));
         try (var scratch = TemporaryFolder.create("weir-demo-");
-                Server server = Server.start(options(data == null ? scratch.path() : data))) {
+                Server server = Server.start(
+                        options(data == null ? scratch.path() : data, token),
+                        database::around,
+                        routes -> new SlowSwitch(database, SecretHash.of(token), routes))) {
             server.describe(out);
-            Server.fact(
-                    out, "try", "curl -u :" + server.adminToken() + " '" + server.url() + "/feeds/readings?limit=1'");
-            FleetBuilder fleet = Fleet.builder(server.devicePorts().get(0).address())
+            Server.fact(out, "try", "curl -u :" + token + " '" + server.url() + "/feeds/readings?limit=1'");
+            // A browser sends no server what follows the #.
+            String console = server.url() + "/#token=" + token + "&demo";
+            Server.fact(out, "console", console);
+            InetSocketAddress devicePort = server.devicePorts().get(0).address();
+            FleetBuilder fleet = Fleet.builder(devicePort)
                     .devices(devices)
                     .secret(DataFolder.newToken())
-                    .rate((double) devices * READINGS_PER_DEVICE_SECOND)
+                    .rate((double) rate())
+                    .recordsPerFrame(RECORDS_PER_FRAME)
                     .answerTimeout(Duration.ofSeconds(3))
                     .badNetwork(BAD_NETWORK);
-            FleetRegistration.register(server.url(), server.adminToken(), fleet);
+            FleetRegistration.register(server.url(), token, fleet);
             // What an earlier run left in staging is not this fleet's.
             server.weir().settle();
-            FeedAudit audit = FeedAudit.begin(server.url(), server.adminToken());
+            FeedAudit audit = FeedAudit.begin(server.url(), token);
             Tally before = server.weir().status().totals();
-            return run.drive(fleet, audit, () -> progress(server.weir(), before), stop, out);
+            try (var odd = new OddDevices(devicePort)) {
+                return run.drive(fleet, audit, () -> eachSecond(server.weir(), before, database, console), () -> database.slow(false), stop, out);
+            }
         }
     }
 
-    private ServerOptions options(Path folder) {
+    private long rate() {
+        return (long) devices * READINGS_PER_DEVICE_SECOND;
+    }
+
+    private ServerOptions options(Path folder, String token) {
         var options = new ServerOptions();
         options.store.data = folder;
         options.store.db = db;
-        options.adminToken = DataFolder.newToken();
+        options.adminToken = token;
+        options.core.roles = List.of(Role.values());
+        options.core.maxBacklog = Math.max(LEAST_MAX_BACKLOG, rate() * BACKLOG_SECONDS);
         options.network.httpPort = httpPort;
         options.network.tcpPort = Port.ANY;
         options.network.teltonikaPort = Port.OFF;
+        options.bus.settings.brokerPort = Port.ANY;
+        options.bus.settings.publishPort = Port.ANY;
+        options.bus.settings.subscribePort = Port.ANY;
+        options.bus.publishReadings = true;
         return options;
+    }
+
+    /** Keeps to the timetable of the flags, and returns the server's part of this second's line. */
+    private String eachSecond(Weir weir, Tally before, SlowDatabase database, String console) {
+        second++;
+        if (second == Math.max(1, slowAfter) || second - slowFor == Math.max(1, slowAfter)) {
+            database.slow(second - slowFor < Math.max(1, slowAfter));
+        }
+        String line = progress(weir, before) + (database.isSlow() ? " | database slowed" : "");
+        return second % REMINDER_SECONDS == 0 ? line + System.lineSeparator() + "The console is at " + console : line;
     }
 
     private static String progress(Weir weir, Tally before) {

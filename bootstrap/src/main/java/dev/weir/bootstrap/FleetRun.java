@@ -25,6 +25,7 @@ final class FleetRun {
             FleetBuilder plan,
             @Nullable FeedAudit audit,
             Supplier<String> serverCounts,
+            Runnable onStop,
             StopSignal stop,
             PrintWriter out)
             throws IOException, InterruptedException {
@@ -34,6 +35,7 @@ final class FleetRun {
                 out.println(String.format(Locale.ROOT, "%4d s  ", second) + line(fleet.counts()) + serverCounts.get());
             }
             fleet.stopProducing();
+            onStop.run();
             // Devices that have never been welcomed are not worth waiting for.
             Counts atStop = fleet.counts();
             boolean reached = atStop.acknowledged() > 0 || atStop.connected() > 0 || atStop.busy() > 0;

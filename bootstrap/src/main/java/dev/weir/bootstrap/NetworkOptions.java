@@ -65,10 +65,10 @@ final class NetworkOptions {
     @Mixin
     TlsOptions tls = new TlsOptions();
 
-    HttpHandler api(Weir weir, String adminToken) {
+    HttpApi api(Weir weir, String adminToken) {
         HttpApi api = HttpApi.builder(weir).adminToken(adminToken).payloadAsIdentity(payloadAsIdentity);
         Optional.ofNullable(maxBufferedBytes).ifPresent(api::maxBufferedBytes);
-        return api.build();
+        return api;
     }
 
     WebServer.Builder web(HttpHandler routes) throws IOException {

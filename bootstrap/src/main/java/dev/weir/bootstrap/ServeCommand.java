@@ -18,6 +18,7 @@ final class ServeCommand implements Action {
         try (Server server = Server.start(options)) {
             StopSignal stop = StopSignal.listen();
             server.describe(out);
+            Server.fact(out, "console", server.url() + "/");
             if (options.adminToken == null) {
                 Server.fact(out, "admin token", "in " + options.store.folder().adminTokenFile());
             }

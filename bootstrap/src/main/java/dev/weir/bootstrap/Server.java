@@ -1,5 +1,9 @@
 package dev.weir.bootstrap;
 
+import java.util.function.UnaryOperator;
+import io.undertow.server.HttpHandler;
+import dev.weir.adapters.http.HttpApi;
+import dev.weir.domain.storage.Storage;
 import dev.weir.adapters.feed.FeedRoutes;
 import dev.weir.adapters.http.WebServer;
 import dev.weir.adapters.tcp.TcpServer;
@@ -25,7 +29,7 @@ final class Server implements AutoCloseable {
     private final Optional<ZmqBus> bus;
     private final URI url;
 
-    private Server(ServerOptions options, Deque<Runnable> stops) throws IOException {
+    private Server(ServerOptions options, UnaryOperator<Storage> aroundStorage, UnaryOperator<HttpHandler> aroundRoutes, Deque<Runnable> stops) throws IOException {
         this.stops = stops;
         NetworkOptions network = options.network;
         DataFolder folder = options.store.folder();
@@ -33,12 +37,18 @@ final class Server implements AutoCloseable {
         stops.push(store::close);
         bus = options.bus.start(options.core.roles, network.bind);
         bus.ifPresent(started -> stops.push(started::close));
-        weir = options.core.weir(store);
+        var metrics = new Metrics();
+        weir = options.core.weir(store, aroundStorage.apply(store.storage())).monitor(metrics).build();
         stops.push(weir::close);
         adminToken = options.adminToken == null ? folder.adminTokenMadeIfAbsent() : options.adminToken.strip();
         FeedRoutes feeds = options.feeds.routes(weir, adminToken);
         stops.push(feeds::close);
-        WebServer.Builder webSettings = network.web(feeds.handler(network.api(weir, adminToken)));
+        HttpApi api = network.api(weir, adminToken).metrics(metrics::scrape);
+        bus.map(BusReport::new).ifPresent(report -> {
+            metrics.add(report);
+            api.bus(report::json);
+        });
+        WebServer.Builder webSettings = network.web(aroundRoutes.apply(feeds.handler(api.build())));
         Optional<TcpServerBuilder> tcpSettings = network.tcp(weir);
 
         store.migrate();
@@ -63,9 +73,13 @@ final class Server implements AutoCloseable {
 
     /** Leaves nothing running if it fails. */
     static Server start(ServerOptions options) throws IOException {
+        return start(options, UnaryOperator.identity(), UnaryOperator.identity());
+    }
+
+    static Server start(ServerOptions options, UnaryOperator<Storage> aroundStorage, UnaryOperator<HttpHandler> aroundRoutes) throws IOException {
         var stops = new ArrayDeque<Runnable>();
         try {
-            return new Server(options, stops);
+            return new Server(options, aroundStorage, aroundRoutes, stops);
         } catch (IOException | RuntimeException e) {
             stops.forEach(Runnable::run);
             throw e;

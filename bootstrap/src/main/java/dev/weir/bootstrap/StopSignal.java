@@ -1,5 +1,7 @@
 package dev.weir.bootstrap;
 
+import org.slf4j.LoggerFactory;
+import ch.qos.logback.classic.LoggerContext;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -36,10 +38,12 @@ final class StopSignal {
 
     private void finish() {
         requested.countDown();
+        int status = EXIT_STATUS.completeOnTimeout(1, PATIENCE_SECONDS, TimeUnit.SECONDS).join();
+        // This writes the counts of repeats that the log still holds.
+        if (LoggerFactory.getILoggerFactory() instanceof LoggerContext log) {
+            log.stop();
+        }
         // After a signal, halting is the only way to set the status.
-        Runtime.getRuntime()
-                .halt(EXIT_STATUS
-                        .completeOnTimeout(1, PATIENCE_SECONDS, TimeUnit.SECONDS)
-                        .join());
+        Runtime.getRuntime().halt(status);
     }
 }

@@ -44,7 +44,7 @@ final class ActivityRoutes {
     static ObjectNode json(Activity activity) {
         OptionalLong offsetMs = activity.clockOffsetMs();
         return Reply.object()
-                .put("id", activity.device().value())
+                .put("device", activity.device().value())
                 .put("lastSeenAt", Instant.ofEpochMilli(activity.lastSeenAtMs()).toString())
                 .put("messages", activity.messages())
                 .put("resends", activity.resends())
