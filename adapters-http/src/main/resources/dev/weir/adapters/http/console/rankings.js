@@ -1,0 +1,43 @@
+import { count, offset, plural } from "./format.js";
+import { deviceLink, hint, table } from "./parts.js";
+import { ago } from "./pulse.js";
+
+const DEVICE = ["Device", ({ device }) => deviceLink(device)];
+const MESSAGES = ["Messages", ({ messages }) => count(messages), "number"];
+const RESENDS = ["Resends", ({ resends }) => count(resends), "number"];
+const TURNED_AWAY = ["Told later", ({ turnedAway }) => count(turnedAway), "number"];
+const LAST_SEEN = ["Last seen", ({ lastSeenAt }) => ago(lastSeenAt), "number"];
+const CLOCK = ["Clock", ({ clockOffsetMs }) => offset(clockOffsetMs), "number"];
+
+export const RANKINGS = {
+  noisiest: {
+    title: "Noisiest",
+    columns: [DEVICE, MESSAGES, RESENDS, TURNED_AWAY],
+    none: "No device has sent anything in the last minute.",
+    total: "sent in the last minute",
+  },
+  resending: {
+    title: "Most resends",
+    columns: [DEVICE, RESENDS, MESSAGES],
+    none: "No device has resent anything in the last minute.",
+    total: "resent in the last minute",
+  },
+  silent: {
+    title: "Gone silent",
+    columns: [DEVICE, LAST_SEEN],
+    none: "No device has fallen silent since this node started.",
+    total: "quiet for three times the usual pause",
+  },
+  clockOff: {
+    title: "Clock off",
+    columns: [DEVICE, CLOCK, LAST_SEEN],
+    none: "No device's clock is off by more than five minutes.",
+    total: "off by more than five minutes",
+  },
+};
+
+export function ranking(name, activity) {
+  const { title, columns, none, total } = RANKINGS[name];
+  const { devices, matching } = activity[name];
+  return [table(title, columns, devices, none), matching > 0 && hint(`${plural(matching, "device")} ${total}.`)];
+}

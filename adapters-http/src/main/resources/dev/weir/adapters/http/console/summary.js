@@ -1,0 +1,27 @@
+// The sentence on top of each page.
+import { h, update } from "./dom.js";
+import { clock } from "./format.js";
+import { onPulse, startPulse } from "./pulse.js";
+
+const CONDITIONS = {
+  idle: ["Idle", "good"],
+  flowing: ["Flowing", "good"],
+  catching_up: ["Catching up", "info"],
+  slow: ["Slow", "warn"],
+  failing: ["Failing", "bad"],
+};
+
+export function showSummary(signal) {
+  const show = ([name, tone], sentence, stale) => {
+    document.body.classList.toggle("stale", stale);
+    // Only the condition is announced: the sentence's numbers change each second.
+    const banner = h("div", { class: `banner ${tone}` }, h("strong", { role: "status" }, name), h("p", {}, sentence));
+    update(document.querySelector("#summary"), banner);
+  };
+  show(["Connecting", "info"], "Asking the server…", false);
+  startPulse(signal, (error, last) => {
+    const age = last ? ` What you see is from ${clock(last.sampledAt)}.` : "";
+    show(["Disconnected", "bad"], `${error.message}${age} Trying again each second.`, true);
+  });
+  onPulse(signal, (node) => show(CONDITIONS[node.condition], node.summary, false));
+}
