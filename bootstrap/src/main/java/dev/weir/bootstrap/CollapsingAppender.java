@@ -53,7 +53,9 @@ public final class CollapsingAppender extends ConsoleAppender<ILoggingEvent> {
 
     private synchronized boolean isFirst(ILoggingEvent event) {
         IThrowableProxy thrown = event.getThrowableProxy();
-        String kind = event.getLoggerName() + event.getLevel() + (thrown == null ? "" : thrown.getClassName())
+        String kind = event.getLoggerName()
+                + event.getLevel()
+                + (thrown == null ? "" : thrown.getClassName())
                 + NUMBER.matcher(String.valueOf(event.getFormattedMessage())).replaceAll("");
         Repeats repeats = kinds.get(kind);
         if (repeats == null && kinds.size() < MAX_KINDS) {

@@ -1,9 +1,9 @@
 package dev.weir.bootstrap;
 
-import dev.weir.domain.storage.Storage;
 import dev.weir.application.Role;
 import dev.weir.application.Weir;
 import dev.weir.application.WeirBuilder;
+import dev.weir.domain.storage.Storage;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

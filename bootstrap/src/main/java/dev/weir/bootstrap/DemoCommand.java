@@ -1,9 +1,6 @@
 package dev.weir.bootstrap;
 
 import dev.weir.application.Role;
-import java.util.List;
-import java.net.InetSocketAddress;
-import dev.weir.domain.hash.SecretHash;
 import dev.weir.application.Status;
 import dev.weir.application.Weir;
 import dev.weir.client.simulator.BadNetwork;
@@ -12,11 +9,14 @@ import dev.weir.client.simulator.Fleet;
 import dev.weir.client.simulator.FleetBuilder;
 import dev.weir.client.simulator.FleetRegistration;
 import dev.weir.domain.failure.StorageException;
+import dev.weir.domain.hash.SecretHash;
 import dev.weir.domain.tally.Tally;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -25,8 +25,9 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "demo",
-        description = "Run a server, its console and a simulated fleet on a bad network. On stopping, check that the feed has each"
-                + " reading once.",
+        description =
+                "Run a server, its console and a simulated fleet on a bad network. On stopping, check that the feed has each"
+                        + " reading once.",
         sortOptions = false)
 final class DemoCommand implements Action {
     private static final BadNetwork BAD_NETWORK = new BadNetwork(0.005, 0.005, 0.01);
@@ -55,7 +56,10 @@ final class DemoCommand implements Action {
     @Option(names = "--http-port", paramLabel = "PORT", description = "Default: any free port.")
     Port httpPort = Port.ANY;
 
-    @Option(names = "--slow-after", paramLabel = "SECONDS", description = "Slow the database after this long, as the console's button does. Default: never.")
+    @Option(
+            names = "--slow-after",
+            paramLabel = "SECONDS",
+            description = "Slow the database after this long, as the console's button does. Default: never.")
     long slowAfter = Long.MAX_VALUE;
 
     @Option(names = "--slow-for", paramLabel = "SECONDS", description = "Restore it after this long. Default: 25.")
@@ -93,7 +97,13 @@ final class DemoCommand implements Action {
             FeedAudit audit = FeedAudit.begin(server.url(), token);
             Tally before = server.weir().status().totals();
             try (var odd = new OddDevices(devicePort)) {
-                return run.drive(fleet, audit, () -> eachSecond(server.weir(), before, database, console), () -> database.slow(false), stop, out);
+                return run.drive(
+                        fleet,
+                        audit,
+                        () -> eachSecond(server.weir(), before, database, console),
+                        () -> database.slow(false),
+                        stop,
+                        out);
             }
         }
     }

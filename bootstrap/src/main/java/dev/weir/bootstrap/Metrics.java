@@ -47,11 +47,24 @@ final class Metrics implements Monitor {
         }
         registerAdmission();
         registerLedger();
-        gauge("weir.healthy", "1 while this node can do its roles", Tags.empty(), overview -> flag(overview.now().problems().isEmpty()));
+        gauge(
+                "weir.healthy",
+                "1 while this node can do its roles",
+                Tags.empty(),
+                overview -> flag(overview.now().problems().isEmpty()));
         for (Diagnosis.Condition condition : Diagnosis.Condition.values()) {
-            gauge("weir.condition", "1 for the condition that this node is in", tag("condition", condition), overview -> flag(overview.diagnosis().condition() == condition));
+            gauge(
+                    "weir.condition",
+                    "1 for the condition that this node is in",
+                    tag("condition", condition),
+                    overview -> flag(overview.diagnosis().condition() == condition));
         }
-        List.of(new JvmMemoryMetrics(), new JvmThreadMetrics(), new ProcessorMetrics(), new FileDescriptorMetrics(), new UptimeMetrics())
+        List.of(
+                        new JvmMemoryMetrics(),
+                        new JvmThreadMetrics(),
+                        new ProcessorMetrics(),
+                        new FileDescriptorMetrics(),
+                        new UptimeMetrics())
                 .forEach(this::add);
     }
 
@@ -78,28 +91,63 @@ final class Metrics implements Monitor {
     }
 
     /** The registry holds the owner weakly, so it must be something that stays reachable. */
-    static <T> void counter(MeterRegistry registry, String name, String help, Tags tags, T owner, ToDoubleFunction<T> value) {
+    static <T> void counter(
+            MeterRegistry registry, String name, String help, Tags tags, T owner, ToDoubleFunction<T> value) {
         FunctionCounter.builder(name, owner, value).description(help).tags(tags).register(registry);
     }
 
     private void registerStep(Step step) {
         Tags tags = tag("step", step);
-        counter("weir.step.messages", "Messages or entries that passed the step", tags, now -> now.work(step).messages());
-        counter("weir.step.busy.seconds", "Time that the step was at work", tags, now -> now.work(step).busyNanos() / 1e9);
-        gauge("weir.bottleneck", "1 for the step that holds the rest up", tags, overview -> flag(overview.diagnosis().bottleneck() == step));
+        counter(
+                "weir.step.messages",
+                "Messages or entries that passed the step",
+                tags,
+                now -> now.work(step).messages());
+        counter(
+                "weir.step.busy.seconds",
+                "Time that the step was at work",
+                tags,
+                now -> now.work(step).busyNanos() / 1e9);
+        gauge(
+                "weir.bottleneck",
+                "1 for the step that holds the rest up",
+                tags,
+                overview -> flag(overview.diagnosis().bottleneck() == step));
         if (step != Step.VERIFY) {
-            timers.put(step, Timer.builder("weir.step.batch").description("The time of one call to storage").tags(tags).serviceLevelObjectives(BUCKETS).register(registry));
+            timers.put(
+                    step,
+                    Timer.builder("weir.step.batch")
+                            .description("The time of one call to storage")
+                            .tags(tags)
+                            .serviceLevelObjectives(BUCKETS)
+                            .register(registry));
         }
     }
 
     private void registerAdmission() {
         for (Answer answer : Answer.values()) {
-            counter("weir.answered.messages", "Messages by what their device was told", tag("answer", answer), now -> now.messages(answer));
+            counter(
+                    "weir.answered.messages",
+                    "Messages by what their device was told",
+                    tag("answer", answer),
+                    now -> now.messages(answer));
         }
         counter("weir.duplicates", "Duplicates that this node found", Tags.empty(), Sample::duplicates);
-        gauge("weir.pressure", "Load as a share of its limit: pacing from 0.5, refusing from 1", Tags.empty(), overview -> overview.now().pressure().level());
-        gauge("weir.backlog.messages", "Messages staged and not yet settled", Tags.empty(), overview -> overview.now().backlog());
-        gauge("weir.backlog.age.seconds", "How long the oldest of them has waited", Tags.empty(), overview -> overview.now().backlogAgeMs() / 1e3);
+        gauge(
+                "weir.pressure",
+                "Load as a share of its limit: pacing from 0.5, refusing from 1",
+                Tags.empty(),
+                overview -> overview.now().pressure().level());
+        gauge(
+                "weir.backlog.messages",
+                "Messages staged and not yet settled",
+                Tags.empty(),
+                overview -> overview.now().backlog());
+        gauge(
+                "weir.backlog.age.seconds",
+                "How long the oldest of them has waited",
+                Tags.empty(),
+                overview -> overview.now().backlogAgeMs() / 1e3);
     }
 
     private void registerLedger() {
@@ -121,11 +169,20 @@ final class Metrics implements Monitor {
     }
 
     private void counter(String name, String help, Tags tags, ToDoubleFunction<Sample> value) {
-        counter(registry, name, help, tags, this, metrics -> metrics.read(overview -> value.applyAsDouble(overview.now()), 0));
+        counter(
+                registry,
+                name,
+                help,
+                tags,
+                this,
+                metrics -> metrics.read(overview -> value.applyAsDouble(overview.now()), 0));
     }
 
     private void gauge(String name, String help, Tags tags, ToDoubleFunction<Overview> value) {
-        Gauge.builder(name, () -> read(value, Double.NaN)).description(help).tags(tags).register(registry);
+        Gauge.builder(name, () -> read(value, Double.NaN))
+                .description(help)
+                .tags(tags)
+                .register(registry);
     }
 
     private double read(ToDoubleFunction<Overview> value, double beforeTheFirstSample) {

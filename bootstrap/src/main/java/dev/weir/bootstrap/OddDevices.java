@@ -19,7 +19,8 @@ final class OddDevices implements AutoCloseable {
         running = Stream.of(
                         one(server, "chatterbox-").rate(15).resentShare(0.4),
                         one(server, "flat-battery-").readingsPerDevice(15),
-                        one(server, "wrong-clock-").steppingClock(Instant.now().plus(Duration.ofHours(9)), Duration.ofSeconds(1)))
+                        one(server, "wrong-clock-")
+                                .steppingClock(Instant.now().plus(Duration.ofHours(9)), Duration.ofSeconds(1)))
                 .map(FleetBuilder::start)
                 .toList();
     }

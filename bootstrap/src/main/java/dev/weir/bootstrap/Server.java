@@ -1,15 +1,14 @@
 package dev.weir.bootstrap;
 
-import java.util.function.UnaryOperator;
-import io.undertow.server.HttpHandler;
-import dev.weir.adapters.http.HttpApi;
-import dev.weir.domain.storage.Storage;
 import dev.weir.adapters.feed.FeedRoutes;
+import dev.weir.adapters.http.HttpApi;
 import dev.weir.adapters.http.WebServer;
 import dev.weir.adapters.tcp.TcpServer;
 import dev.weir.adapters.tcp.TcpServerBuilder;
 import dev.weir.adapters.zmq.ZmqBus;
 import dev.weir.application.Weir;
+import dev.weir.domain.storage.Storage;
+import io.undertow.server.HttpHandler;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URI;
@@ -18,6 +17,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** One running node: the core, its storage and its listeners, wired together. */
 final class Server implements AutoCloseable {
@@ -29,7 +29,12 @@ final class Server implements AutoCloseable {
     private final Optional<ZmqBus> bus;
     private final URI url;
 
-    private Server(ServerOptions options, UnaryOperator<Storage> aroundStorage, UnaryOperator<HttpHandler> aroundRoutes, Deque<Runnable> stops) throws IOException {
+    private Server(
+            ServerOptions options,
+            UnaryOperator<Storage> aroundStorage,
+            UnaryOperator<HttpHandler> aroundRoutes,
+            Deque<Runnable> stops)
+            throws IOException {
         this.stops = stops;
         NetworkOptions network = options.network;
         DataFolder folder = options.store.folder();
@@ -38,7 +43,10 @@ final class Server implements AutoCloseable {
         bus = options.bus.start(options.core.roles, network.bind);
         bus.ifPresent(started -> stops.push(started::close));
         var metrics = new Metrics();
-        weir = options.core.weir(store, aroundStorage.apply(store.storage())).monitor(metrics).build();
+        weir = options.core
+                .weir(store, aroundStorage.apply(store.storage()))
+                .monitor(metrics)
+                .build();
         stops.push(weir::close);
         adminToken = options.adminToken == null ? folder.adminTokenMadeIfAbsent() : options.adminToken.strip();
         FeedRoutes feeds = options.feeds.routes(weir, adminToken);
@@ -76,7 +84,9 @@ final class Server implements AutoCloseable {
         return start(options, UnaryOperator.identity(), UnaryOperator.identity());
     }
 
-    static Server start(ServerOptions options, UnaryOperator<Storage> aroundStorage, UnaryOperator<HttpHandler> aroundRoutes) throws IOException {
+    static Server start(
+            ServerOptions options, UnaryOperator<Storage> aroundStorage, UnaryOperator<HttpHandler> aroundRoutes)
+            throws IOException {
         var stops = new ArrayDeque<Runnable>();
         try {
             return new Server(options, aroundStorage, aroundRoutes, stops);

@@ -1,23 +1,23 @@
 package dev.weir.bootstrap;
 
-import dev.weir.domain.device.DeviceRegistry;
-import dev.weir.domain.reading.History;
-import dev.weir.domain.quarantine.Quarantine;
-import dev.weir.domain.erasure.Erasures;
-import dev.weir.domain.feed.FeedPublication;
-import dev.weir.domain.latest.LatestReadings;
-import dev.weir.domain.housekeeping.Housekeeping;
-import dev.weir.domain.token.ConsumerTokens;
-import dev.weir.domain.lease.Leases;
 import dev.weir.domain.deduplication.Checkpoint;
 import dev.weir.domain.deduplication.Deduplication;
 import dev.weir.domain.deduplication.Settlement;
+import dev.weir.domain.device.DeviceRegistry;
+import dev.weir.domain.erasure.Erasures;
+import dev.weir.domain.feed.FeedPublication;
+import dev.weir.domain.housekeeping.Housekeeping;
+import dev.weir.domain.latest.LatestReadings;
+import dev.weir.domain.lease.Leases;
+import dev.weir.domain.quarantine.Quarantine;
+import dev.weir.domain.reading.History;
 import dev.weir.domain.staging.Backlog;
 import dev.weir.domain.staging.BatchId;
 import dev.weir.domain.staging.StagedBatch;
 import dev.weir.domain.staging.Staging;
 import dev.weir.domain.storage.Storage;
 import dev.weir.domain.tally.Tally;
+import dev.weir.domain.token.ConsumerTokens;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -55,16 +55,21 @@ final class SlowDatabase {
         @Override
         public Optional<Tally> store(Settlement settlement) {
             if (slow) {
-                LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(settlement.toStore().size()) / readingsPerSecond);
+                LockSupport.parkNanos(
+                        TimeUnit.SECONDS.toNanos(settlement.toStore().size()) / readingsPerSecond);
             }
             return real.store(settlement);
         }
 
         @Override
-        public Checkpoint checkpoint() { return real.checkpoint(); }
+        public Checkpoint checkpoint() {
+            return real.checkpoint();
+        }
 
         @Override
-        public Tally totals() { return real.totals(); }
+        public Tally totals() {
+            return real.totals();
+        }
     }
 
     /** Keeps a slowed settlement to about a second, or recovery would wait for one that takes a minute. */
@@ -81,42 +86,66 @@ final class SlowDatabase {
         }
 
         @Override
-        public void append(List<StagedBatch> batches) { real.append(batches); }
+        public void append(List<StagedBatch> batches) {
+            real.append(batches);
+        }
 
         @Override
-        public void release(Collection<BatchId> ids) { real.release(ids); }
+        public void release(Collection<BatchId> ids) {
+            real.release(ids);
+        }
 
         @Override
-        public Backlog backlog() { return real.backlog(); }
+        public Backlog backlog() {
+            return real.backlog();
+        }
     }
 
     private record Slowed(Storage real, Staging staging, Deduplication deduplication) implements Storage {
 
-@Override
-public DeviceRegistry registry() { return real.registry(); }
+        @Override
+        public DeviceRegistry registry() {
+            return real.registry();
+        }
 
-@Override
-public History history() { return real.history(); }
+        @Override
+        public History history() {
+            return real.history();
+        }
 
-@Override
-public Quarantine quarantine() { return real.quarantine(); }
+        @Override
+        public Quarantine quarantine() {
+            return real.quarantine();
+        }
 
-@Override
-public Erasures erasures() { return real.erasures(); }
+        @Override
+        public Erasures erasures() {
+            return real.erasures();
+        }
 
-@Override
-public FeedPublication feeds() { return real.feeds(); }
+        @Override
+        public FeedPublication feeds() {
+            return real.feeds();
+        }
 
-@Override
-public LatestReadings latest() { return real.latest(); }
+        @Override
+        public LatestReadings latest() {
+            return real.latest();
+        }
 
-@Override
-public Housekeeping housekeeping() { return real.housekeeping(); }
+        @Override
+        public Housekeeping housekeeping() {
+            return real.housekeeping();
+        }
 
-@Override
-public ConsumerTokens tokens() { return real.tokens(); }
+        @Override
+        public ConsumerTokens tokens() {
+            return real.tokens();
+        }
 
-@Override
-public Leases leases() { return real.leases(); }
+        @Override
+        public Leases leases() {
+            return real.leases();
+        }
     }
 }

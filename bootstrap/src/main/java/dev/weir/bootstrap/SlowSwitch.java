@@ -20,14 +20,18 @@ record SlowSwitch(SlowDatabase database, SecretHash adminToken, HttpHandler next
         }
         String shown = String.valueOf(exchange.getRequestHeaders().getFirst(Headers.AUTHORIZATION));
         if (!shown.startsWith("Bearer ") || !adminToken.matches(shown.substring("Bearer ".length()))) {
-            exchange.setStatusCode(StatusCodes.UNAUTHORIZED).getResponseHeaders().put(Headers.WWW_AUTHENTICATE, "Bearer");
+            exchange.setStatusCode(StatusCodes.UNAUTHORIZED)
+                    .getResponseHeaders()
+                    .put(Headers.WWW_AUTHENTICATE, "Bearer");
             return;
         }
         HttpString method = exchange.getRequestMethod();
         if (method.equals(Methods.PUT) || method.equals(Methods.DELETE)) {
             database.slow(method.equals(Methods.PUT));
         }
-        exchange.getResponseHeaders().put(Headers.CONTENT_TYPE, "application/json").put(Headers.CACHE_CONTROL, "no-store");
+        exchange.getResponseHeaders()
+                .put(Headers.CONTENT_TYPE, "application/json")
+                .put(Headers.CACHE_CONTROL, "no-store");
         exchange.getResponseSender().send("{\"slow\":" + database.isSlow() + "}\n");
     }
 }

@@ -1,11 +1,11 @@
 package dev.weir.bootstrap;
 
-import org.slf4j.LoggerFactory;
 import ch.qos.logback.classic.LoggerContext;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.LoggerFactory;
 
 /** Turns SIGTERM and Ctrl-C into a request, so that a command can finish its work and choose its exit status. */
 final class StopSignal {
@@ -38,7 +38,9 @@ final class StopSignal {
 
     private void finish() {
         requested.countDown();
-        int status = EXIT_STATUS.completeOnTimeout(1, PATIENCE_SECONDS, TimeUnit.SECONDS).join();
+        int status = EXIT_STATUS
+                .completeOnTimeout(1, PATIENCE_SECONDS, TimeUnit.SECONDS)
+                .join();
         // This writes the counts of repeats that the log still holds.
         if (LoggerFactory.getILoggerFactory() instanceof LoggerContext log) {
             log.stop();

@@ -34,7 +34,12 @@ function statistics(signal) {
       const perSecond = earlier ? (Math.max(0, bus[name] - earlier[name]) * 1000) / (bus.atMs - earlier.atMs) : 0;
       return [count(bus[name]), perSecond > 0 && h("small", {}, ` ${rate(perSecond)}/s`)];
     };
-    return h("div", { class: "stack" }, h("div", { class: "pair" }, publishing(bus, total), requests(bus, total)), services(bus));
+    return h(
+      "div",
+      { class: "stack" },
+      h("div", { class: "pair" }, publishing(bus, total), requests(bus, total)),
+      services(bus),
+    );
   });
 }
 
@@ -73,7 +78,13 @@ function services(bus) {
   const longestFirst = bus.services.toSorted((one, other) => other.waiting - one.waiting);
   return card(
     "Services",
-    table("Services", SERVICE_COLUMNS, longestFirst.slice(0, SERVICES_SHOWN), "No worker offers a service, and no request waits for one."),
-    longestFirst.length > SERVICES_SHOWN && hint(`The ${SERVICES_SHOWN} longest queues of ${count(longestFirst.length)}.`),
+    table(
+      "Services",
+      SERVICE_COLUMNS,
+      longestFirst.slice(0, SERVICES_SHOWN),
+      "No worker offers a service, and no request waits for one.",
+    ),
+    longestFirst.length > SERVICES_SHOWN &&
+      hint(`The ${SERVICES_SHOWN} longest queues of ${count(longestFirst.length)}.`),
   );
 }

@@ -10,7 +10,10 @@ const DAY_MS = 86_400_000;
  * { name, tone, on }, with a flag for each.
  */
 export function chart({ label, times, series, band, fromZero = true }) {
-  const [low, high] = range(series.flatMap(({ values }) => values), fromZero);
+  const [low, high] = range(
+    series.flatMap(({ values }) => values),
+    fromZero,
+  );
   const spanMs = times.at(-1) - times[0];
   const x = (index) => (spanMs === 0 ? WIDTH / 2 : ((times[index] - times[0]) / spanMs) * WIDTH);
   const y = (value) => HEIGHT - ((value - low) / (high - low)) * HEIGHT;
@@ -37,14 +40,26 @@ export function chart({ label, times, series, band, fromZero = true }) {
     svg("path", { class: "grid", d: [0, HEIGHT / 2, HEIGHT].map((level) => `M0 ${level}H${WIDTH}`).join("") }),
     series.map((each) => curve(each, x, y)),
   );
-  const legend = [...series, ...(band ? [band] : [])].map(({ name, tone }) => h("span", { class: `key ${tone}` }, name));
+  const legend = [...series, ...(band ? [band] : [])].map(({ name, tone }) =>
+    h("span", { class: `key ${tone}` }, name),
+  );
   return h(
     "figure",
     { class: "chart" },
     h("figcaption", {}, legend),
-    h("div", { class: "y" }, [high, (high + low) / 2, low].map((value) => h("span", {}, compact(value)))),
+    h(
+      "div",
+      { class: "y" },
+      [high, (high + low) / 2, low].map((value) => h("span", {}, compact(value))),
+    ),
     picture,
-    h("div", { class: "x" }, h("span", {}, when(times[0])), h("span", { class: "readout", "data-keep": true }), h("span", {}, when(times.at(-1)))),
+    h(
+      "div",
+      { class: "x" },
+      h("span", {}, when(times[0])),
+      h("span", { class: "readout", "data-keep": true }),
+      h("span", {}, when(times.at(-1))),
+    ),
   );
 }
 
@@ -64,7 +79,9 @@ function curve({ tone, values, filled }, x, y) {
 }
 
 function bandPath(flags, x) {
-  return flags.map((on, index) => (on && index > 0 ? `M${x(index - 1)} 0H${x(index)}V${HEIGHT}H${x(index - 1)}Z` : "")).join("");
+  return flags
+    .map((on, index) => (on && index > 0 ? `M${x(index - 1)} 0H${x(index)}V${HEIGHT}H${x(index - 1)}Z` : ""))
+    .join("");
 }
 
 /** Returns round bounds around the values. */

@@ -7,9 +7,18 @@ import { poll } from "./poll.js";
 export function demoSwitch(signal) {
   const place = h("span");
   const show = ({ slow }) => {
-    const flip = () => call(slow ? "DELETE" : "PUT", "demo/slow").then(({ data }) => show(data), (error) => notify(error.message));
+    const flip = () =>
+      call(slow ? "DELETE" : "PUT", "demo/slow").then(
+        ({ data }) => show(data),
+        (error) => notify(error.message),
+      );
     update(place, button(slow ? "Restore the database" : "Slow the database", flip, { class: slow ? "solid" : "" }));
   };
-  poll(signal, 2000, async () => show(await get("demo/slow", signal)), () => update(place));
+  poll(
+    signal,
+    2000,
+    async () => show(await get("demo/slow", signal)),
+    () => update(place),
+  );
   return place;
 }

@@ -65,7 +65,11 @@ export function erase(id, done) {
   ask({
     title: ["Erase ", exact(id)],
     content: [
-      h("p", {}, "This removes the device and all that it has sent: stored, staged or in quarantine. It cannot be undone."),
+      h(
+        "p",
+        {},
+        "This removes the device and all that it has sent: stored, staged or in quarantine. It cannot be undone.",
+      ),
       field("Type “erase” to confirm", { name: "confirmation", required: true, pattern: "\\s*[Ee]rase\\s*" }),
     ],
     verb: "Erase",

@@ -27,7 +27,11 @@ export function devicePage(signal, id) {
     return h(
       "div",
       { class: "stack" },
-      card("Device", facts(...registration(device, activity), ...behaviour(activity, lastSeenAt)), actions(id, device, about.refresh)),
+      card(
+        "Device",
+        facts(...registration(device, activity), ...behaviour(activity, lastSeenAt)),
+        actions(id, device, about.refresh),
+      ),
       held.length > 0 &&
         card(
           "In quarantine",
@@ -53,7 +57,10 @@ function registration(device, activity) {
 function behaviour(activity, lastSeenAt) {
   return [
     ["Last seen", lastSeenAt ? ago(lastSeenAt) : "never"],
-    activity && ["Last minute", `${count(activity.messages)} sent, ${count(activity.resends)} resent, ${count(activity.turnedAway)} told later`],
+    activity && [
+      "Last minute",
+      `${count(activity.messages)} sent, ${count(activity.resends)} resent, ${count(activity.turnedAway)} told later`,
+    ],
     activity && ["Clock", activity.clockOffsetMs === null ? "none" : offset(activity.clockOffsetMs)],
   ];
 }
@@ -63,7 +70,10 @@ function actions(id, device, refresh) {
     "div",
     { class: "actions" },
     device
-      ? [button("Slow down", () => slowDown(device, refresh)), button(device.enabled ? "Disable" : "Enable", () => toggle(device, refresh))]
+      ? [
+          button("Slow down", () => slowDown(device, refresh)),
+          button(device.enabled ? "Disable" : "Enable", () => toggle(device, refresh)),
+        ]
       : button("Register", () => register(id, refresh)),
     button("Erase", () => erase(id, () => location.assign("#/devices")), { class: "danger" }),
   );

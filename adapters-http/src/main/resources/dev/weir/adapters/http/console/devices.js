@@ -27,7 +27,9 @@ export function devicesPage(signal) {
   const search = (text) => {
     const none = text ? "No registered device has that in its id or name." : "No device is registered yet.";
     const render = (devices) => table("Registered devices", COLUMNS, devices, none);
-    results.replaceChildren(paged(nextSearch(), url`devices?limit=${PAGE}&q=${text}`, PAGE, render, text ? SEARCH_REST_MS : undefined));
+    results.replaceChildren(
+      paged(nextSearch(), url`devices?limit=${PAGE}&q=${text}`, PAGE, render, text ? SEARCH_REST_MS : undefined),
+    );
   };
   let typing;
   const oninput = (event) => {
@@ -38,11 +40,20 @@ export function devicesPage(signal) {
 
   const rankings = live(signal, 3000, async () => {
     const activity = await get("activity?limit=5", signal);
-    return h("div", { class: "pair" }, Object.entries(RANKINGS).map(([name, { title }]) => card(title, ranking(name, activity))));
+    return h(
+      "div",
+      { class: "pair" },
+      Object.entries(RANKINGS).map(([name, { title }]) => card(title, ranking(name, activity))),
+    );
   });
   const open = (id) => location.assign(url`#/devices/${id}`);
   return [
-    h("div", { class: "title" }, h("h1", {}, "Devices"), button("Register a device", () => register("", open), { class: "solid" })),
+    h(
+      "div",
+      { class: "title" },
+      h("h1", {}, "Devices"),
+      button("Register a device", () => register("", open), { class: "solid" }),
+    ),
     rankings,
     card("Registered", field("Search by id or name", { type: "search", oninput }), results),
   ];

@@ -17,7 +17,12 @@ export function ask({ title, content, verb, danger = false, act }) {
       submit.focus();
     }
   };
-  const actions = h("div", { class: "actions" }, button("Cancel", () => dialog.close()), submit);
+  const actions = h(
+    "div",
+    { class: "actions" },
+    button("Cancel", () => dialog.close()),
+    submit,
+  );
   const dialog = h(
     "dialog",
     { "aria-labelledby": "dialog-title", onclose: () => dialog.remove() },
@@ -28,5 +33,10 @@ export function ask({ title, content, verb, danger = false, act }) {
 }
 
 export function field(label, attributes) {
-  return h("label", {}, label, h("input", { autocomplete: "off", autocapitalize: "off", spellcheck: "false", ...attributes }));
+  return h(
+    "label",
+    {},
+    label,
+    h("input", { autocomplete: "off", autocapitalize: "off", spellcheck: "false", ...attributes }),
+  );
 }

@@ -63,7 +63,14 @@ function tail(signal, name, subject, status, onEntries) {
     next = full ? end : page.next;
     skipped ||= full;
     onEntries(page.data);
-    update(status, hint(skipped ? "More has arrived than fits here, so this is a sample, newest first." : "Each new entry, newest first."));
+    update(
+      status,
+      hint(
+        skipped
+          ? "More has arrived than fits here, so this is a sample, newest first."
+          : "Each new entry, newest first.",
+      ),
+    );
   };
   poll(signal, 500, step, (error) => {
     if (error.status === 410) next = end;

@@ -33,7 +33,13 @@ export function flow(node) {
   return h(
     "section",
     { class: "flow", "aria-label": "The way of a reading" },
-    lane("Receive", 3, devices(node), step("verify", "Verify", "Check the sender, and admit or say later", "frame"), step("stage", "Stage", "Commit to staging, and only then acknowledge")),
+    lane(
+      "Receive",
+      3,
+      devices(node),
+      step("verify", "Verify", "Check the sender, and admit or say later", "frame"),
+      step("stage", "Stage", "Commit to staging, and only then acknowledge"),
+    ),
     lane("Safe on disk", 1, backlog(node)),
     lane(
       "Settle",

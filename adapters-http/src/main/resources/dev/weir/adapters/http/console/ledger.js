@@ -16,9 +16,22 @@ const PLACES = [
 export function ledger(node) {
   if (!node.countedAt) return empty("The database has not answered yet.");
   const stale = Date.parse(node.sampledAt) - Date.parse(node.countedAt) > STALE_MS;
-  const line = (sign, name, label) => h("tr", { "data-place": name }, h("td", {}, sign), h("td", { class: "number" }, count(node[name])), h("th", { scope: "row" }, label));
+  const line = (sign, name, label) =>
+    h(
+      "tr",
+      { "data-place": name },
+      h("td", {}, sign),
+      h("td", { class: "number" }, count(node[name])),
+      h("th", { scope: "row" }, label),
+    );
   return [
-    h("div", { class: "shares" }, PLACES.map(([name, tone]) => h("span", { class: tone, hidden: node[name] === 0, style: { "flex-grow": node[name] } }))),
+    h(
+      "div",
+      { class: "shares" },
+      PLACES.map(([name, tone]) =>
+        h("span", { class: tone, hidden: node[name] === 0, style: { "flex-grow": node[name] } }),
+      ),
+    ),
     h(
       "table",
       { class: "ledger" },
@@ -26,7 +39,9 @@ export function ledger(node) {
         "tbody",
         {},
         line("", "staged", "staged, since the store was made"),
-        PLACES.map(([name, tone, label], index) => line(index === 0 ? "=" : "+", name, h("span", { class: `key ${tone}` }, label))),
+        PLACES.map(([name, tone, label], index) =>
+          line(index === 0 ? "=" : "+", name, h("span", { class: `key ${tone}` }, label)),
+        ),
       ),
     ),
     stale && hint(`As of ${clock(node.countedAt)}, when the database last answered.`),

@@ -17,8 +17,16 @@ export function paged(signal, firstPage, size, render, restMs = 5000) {
     const pager = h(
       "div",
       { class: "actions" },
-      button("Previous", turn(() => trail.length > 1 && trail.pop()), { "aria-disabled": String(!back) }),
-      button("Next", turn(() => next && trail.at(-1) === page && trail.push(next)), { "aria-disabled": String(!next) }),
+      button(
+        "Previous",
+        turn(() => trail.length > 1 && trail.pop()),
+        { "aria-disabled": String(!back) },
+      ),
+      button(
+        "Next",
+        turn(() => next && trail.at(-1) === page && trail.push(next)),
+        { "aria-disabled": String(!next) },
+      ),
     );
     return [render(items), (back || next) && pager];
   };

@@ -20,7 +20,13 @@ export const button = (text, onclick, attributes) => h("button", { type: "button
 export function table(label, columns, rows, ifEmpty) {
   if (rows.length === 0) return empty(ifEmpty);
   const head = columns.map(([title, , kind]) => h("th", { scope: "col", class: kind }, title));
-  const body = rows.map((row) => h("tr", {}, columns.map(([, cell, kind]) => h("td", { class: kind }, cell(row)))));
+  const body = rows.map((row) =>
+    h(
+      "tr",
+      {},
+      columns.map(([, cell, kind]) => h("td", { class: kind }, cell(row))),
+    ),
+  );
   return h(
     "div",
     { class: "scroller", tabindex: 0, role: "group", "aria-label": label },
@@ -31,7 +37,11 @@ export function table(label, columns, rows, ifEmpty) {
 /** A fact is [name, value, class]. */
 export function facts(...list) {
   const pairs = list.filter(Boolean);
-  return h("dl", { class: "facts" }, pairs.map(([name, value, kind]) => h("div", { class: kind }, h("dt", {}, name), h("dd", {}, value))));
+  return h(
+    "dl",
+    { class: "facts" },
+    pairs.map(([name, value, kind]) => h("div", { class: kind }, h("dt", {}, name), h("dd", {}, value))),
+  );
 }
 
 /** An element that shows what `render` returns, again and again. A failure shows above the last good content. */

@@ -12,7 +12,16 @@ export function pipelinePage(signal) {
   const measured = h("div", { class: "stack" });
   const books = h("div");
   onPulse(signal, (node) => {
-    update(measured, h("div", {}, node.problems.map((message) => problem({ message }))), flow(node), charts(node.history));
+    update(
+      measured,
+      h(
+        "div",
+        {},
+        node.problems.map((message) => problem({ message })),
+      ),
+      flow(node),
+      charts(node.history),
+    );
     update(books, ledger(node));
   });
   const noisiest = live(signal, 3000, async () => ranking("noisiest", await get("activity?limit=5", signal)));
@@ -26,7 +35,8 @@ export function pipelinePage(signal) {
 function charts(history) {
   const times = history.map(({ atMs }) => atMs);
   const column = (name) => history.map((sample) => Math.round(sample[name] * 10) / 10);
-  const plot = (label, series, band) => card(label, history.length < 2 ? empty("Measuring…") : chart({ label, times, series, band }));
+  const plot = (label, series, band) =>
+    card(label, history.length < 2 ? empty("Measuring…") : chart({ label, times, series, band }));
   return h(
     "div",
     { class: "pair" },

@@ -26,13 +26,22 @@ export function quarantinePage(signal) {
 }
 
 export function quarantineActions(id, done) {
-  return h("div", { class: "actions" }, button("Release", () => release(id, done)), button("Drop", () => drop(id, done), { class: "danger" }));
+  return h(
+    "div",
+    { class: "actions" },
+    button("Release", () => release(id, done)),
+    button("Drop", () => drop(id, done), { class: "danger" }),
+  );
 }
 
 function release(id, done) {
   ask({
     title: ["Release ", exact(id)],
-    content: h("p", {}, "All its messages in quarantine become readings. That neither registers nor enables the device."),
+    content: h(
+      "p",
+      {},
+      "All its messages in quarantine become readings. That neither registers nor enables the device.",
+    ),
     verb: "Release",
     async act() {
       const { data } = await call("POST", url`quarantine/${id}/release`);
@@ -45,7 +54,11 @@ function release(id, done) {
 function drop(id, done) {
   ask({
     title: ["Drop ", exact(id)],
-    content: h("p", {}, "All its messages in quarantine are deleted. They were acknowledged, so the device will not send them again."),
+    content: h(
+      "p",
+      {},
+      "All its messages in quarantine are deleted. They were acknowledged, so the device will not send them again.",
+    ),
     verb: "Drop",
     danger: true,
     async act() {

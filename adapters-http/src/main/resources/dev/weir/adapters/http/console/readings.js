@@ -13,7 +13,12 @@ const MAX_PLOTS = 12;
 const ROWS = 20;
 const PERIODS = { "15 minutes": 900_000, "6 hours": 21_600_000, "7 days": 604_800_000, "all time": Infinity };
 const COLUMNS = [
-  ["Device time", (entry) => (entry.devicetime ? moment(entry.devicetime) : JSON.stringify(entry.devicetimems ?? "none").replaceAll('"', "")), "time"],
+  [
+    "Device time",
+    (entry) =>
+      entry.devicetime ? moment(entry.devicetime) : JSON.stringify(entry.devicetimems ?? "none").replaceAll('"', ""),
+    "time",
+  ],
   ["Received", ({ receivedtime }) => moment(receivedtime), "time"],
   ["Id", ({ messageid }) => exact(messageid ?? "")],
   ["Payload", payload],
@@ -29,7 +34,11 @@ export function readings(signal, id) {
   const nextPeriod = turns(signal);
   const show = (period) => place.replaceChildren(follow(nextPeriod(), id, PERIODS[period]));
   const periods = Object.keys(PERIODS);
-  const choice = h("select", { onchange: (event) => show(event.target.value) }, periods.map((name) => h("option", {}, name)));
+  const choice = h(
+    "select",
+    { onchange: (event) => show(event.target.value) },
+    periods.map((name) => h("option", {}, name)),
+  );
   show(periods[0]);
   return card("Readings", h("label", {}, "Period, up to its newest reading", choice), place);
 }
@@ -46,8 +55,15 @@ function follow(signal, id, periodMs) {
       next = page.next;
     }
     if (loaded.length === 0) return empty("No readings are stored for this period.");
-    const scope = loaded.length < MAX_READINGS ? plural(loaded.length, "reading") : `The first ${count(loaded.length)} readings of the period`;
-    return [plots(loaded), hint(`${scope}; the table has the last of them.`), table("Readings", COLUMNS, loaded.slice(-ROWS).reverse())];
+    const scope =
+      loaded.length < MAX_READINGS
+        ? plural(loaded.length, "reading")
+        : `The first ${count(loaded.length)} readings of the period`;
+    return [
+      plots(loaded),
+      hint(`${scope}; the table has the last of them.`),
+      table("Readings", COLUMNS, loaded.slice(-ROWS).reverse()),
+    ];
   });
 }
 
@@ -70,7 +86,8 @@ function plots(entries) {
     }
   }
   if (fields.size === 0) return hint("These readings have no numeric JSON fields to plot.");
-  const plot = ([name, { times, values }]) => chart({ label: name, times, series: [{ name, tone: "water", values }], fromZero: false });
+  const plot = ([name, { times, values }]) =>
+    chart({ label: name, times, series: [{ name, tone: "water", values }], fromZero: false });
   return h("div", { class: "plots" }, [...fields].map(plot));
 }
 
