@@ -78,7 +78,7 @@ public final class CollapsingAppender extends ConsoleAppender<ILoggingEvent> {
                 return false;
             }
             if (repeats.count > 0) {
-                reports.add(repeats.report(entry.getKey().equals(PAST_THE_LIMIT) ? "other entries" : "like this"));
+                reports.add(repeats.report(entry.getKey().equals(PAST_THE_LIMIT) ? "of many kinds" : "like this"));
             }
             return true;
         });

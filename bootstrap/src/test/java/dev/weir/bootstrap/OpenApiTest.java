@@ -1,0 +1,119 @@
+package dev.weir.bootstrap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.weir.adapters.feed.FeedRoutes;
+import dev.weir.adapters.http.HttpApi;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class OpenApiTest {
+    private static final String EVENT = """
+            {"specversion": "1.0", "source": "meter", "id": "e1", "type": "t", "data": {}}""";
+
+    private static Server server;
+    private static Api api;
+    private static OpenApi document;
+
+    private final Set<String> tried = new HashSet<>();
+
+    @BeforeAll
+    static void start(@TempDir Path data) throws Exception {
+        server = Servers.start(data, "--roles", "receive,settle,feeds,bus", "--broker-port", 0, "--publish-port", 0, "--subscribe-port", 0, "--bus-ingest");
+        api = Api.of(server);
+        document = new OpenApi(new YAMLMapper().readTree(api.admin("GET", "/openapi.yaml", "").body()));
+    }
+
+    @AfterAll
+    static void stop() {
+        server.close();
+    }
+
+    @Test
+    void theDocumentHasEachRouteOfBothAdaptersAndNoOther() throws Exception {
+        var routes = new ArrayList<Object>((List<?>) field(field(HttpApi.builder(server.weir()).build(), "handler"), "routes"));
+        try (FeedRoutes feeds = FeedRoutes.builder(server.weir()).build()) {
+            routes.addAll((List<?>) field(field(feeds, "router"), "routes"));
+            routes.add(field(field(feeds, "router"), "guest"));
+        }
+        var described = new ArrayList<String>();
+        for (Object route : routes) {
+            List<String> pattern = ((List<?>) field(route, "pattern")).stream().map(String::valueOf).toList();
+            described.add(field(route, "method") + " /" + String.join("/", pattern).replace("{}", "*"));
+        }
+
+        assertThat(document.operations()).map(operation -> filled(operation, "*")).containsExactlyInAnyOrderElementsOf(described);
+    }
+
+    @Test
+    void justTheOperationsThatItSaysNeedATokenRefuseACallerWithNone() throws Exception {
+        for (String operation : document.operations()) {
+            String[] call = filled(operation, "any").split(" ");
+            HttpResponse<String> answer = api.send(call[0], call[1], "");
+
+            assertThat(answer.statusCode() == 401).as(operation).isEqualTo(document.needsToken(operation));
+            document.check(operation, answer);
+        }
+    }
+
+    @Test
+    void eachOperationSucceedsWithTheAnswerThatItDescribes() throws Exception {
+        call("PUT /devices/{id}", "meter", "{\"name\": \"Meter\", \"attributes\": {\"floor\": 2}}");
+        call("POST /events", "", EVENT);
+        for (String device : List.of("meter", "stranger", "other")) {
+            call("POST /devices/{id}/readings", device, "{}");
+        }
+        await().until(() -> api.count("quarantined") == 2 && !api.get("/pipeline").get("history").isEmpty());
+        call("GET /devices/{id}", "meter", "");
+        call("GET /devices/{id}/readings", "meter", "");
+        call("GET /activity/{id}", "meter", "");
+        call("GET /quarantine/{id}", "stranger", "");
+        call("PUT /feeds/{name}", "orders", "{\"kind\": \"event\"}");
+        call("POST /feeds/{name}", "orders", EVENT);
+        call("GET /feeds/{name}", "orders", "");
+        call("POST /feeds/{name}/compact", "orders", "");
+        call("POST /tokens", "", "{\"name\": \"billing\", \"read\": [\"orders\"]}");
+        call("GET /console/{name}", "app.js", "");
+        for (String operation : document.operations()) {
+            if (operation.startsWith("GET") && !operation.contains("{")) {
+                call(operation, "", "");
+            }
+        }
+        call("POST /quarantine/{id}/release", "stranger", "");
+        call("DELETE /quarantine/{id}", "other", "");
+        call("DELETE /tokens/{name}", "billing", "");
+        call("DELETE /devices/{id}", "meter", "");
+
+        assertThat(tried).containsExactlyInAnyOrderElementsOf(document.operations());
+    }
+
+    private void call(String operation, String argument, String body) throws Exception {
+        String[] call = filled(operation, argument).split(" ");
+        String mediaType = body.equals(EVENT) ? "application/cloudevents+json" : "application/json";
+        HttpResponse<String> answer = api.send(call[0], call[1], body, "Authorization", "Bearer " + api.adminToken(), "Content-Type", mediaType, "Idempotency-Key", "1");
+        assertThat(answer.statusCode()).as("%s: %s", operation, answer.body()).isLessThan(300);
+        document.check(operation, answer);
+        tried.add(operation);
+    }
+
+    private static String filled(String operation, String argument) {
+        return operation.replaceAll("\\{\\w+}", argument);
+    }
+
+    /** The route tables are no part of the adapters' API, and should not become one for a test. */
+    private static Object field(Object owner, String name) throws ReflectiveOperationException {
+        var field = owner.getClass().getDeclaredField(name);
+        field.setAccessible(true);
+        return field.get(owner);
+    }
+}
