@@ -22,7 +22,7 @@ test("with the database slowed, the console names the step, shows devices paced,
 
   await page.getByRole("button", { name: "Slow the database" }).click();
   await sees(summary, /^Storing is the slow step .* devices are being paced/, PATIENCE_MS);
-  assert.deepEqual(await page.locator(".box.slow h3").allTextContents(), ["Check and store"]);
+  assert.deepEqual(await page.locator(".box.slow h3").allTextContents(), ["Store"]);
   await sees(page.locator(".box.source"), /[\d,]+\/s paced/);
   await sees(page.locator(".box.source"), /the backlog is at \d+% of its limit/);
   await sees(page.locator(".box.source"), /told later/, PATIENCE_MS);

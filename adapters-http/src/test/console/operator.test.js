@@ -11,7 +11,9 @@ let browser;
 let server;
 
 const serve = (port) =>
-  startWeir(["serve", "--data", data, "--http-port", port, "--tcp-port", "off", "--teltonika-port", "off"], { WEIR_ADMIN_TOKEN: TOKEN });
+  startWeir(["serve", "--data", data, "--http-port", port, "--tcp-port", "off", "--teltonika-port", "off"], {
+    WEIR_ADMIN_TOKEN: TOKEN,
+  });
 
 before(async () => {
   browser = await startBrowser();
@@ -29,7 +31,8 @@ function request(method, path, body, headers) {
 }
 
 async function send(device, key, body) {
-  return (await request("POST", `devices/${encodeURIComponent(device)}/readings`, body, { "Idempotency-Key": key })).status;
+  return (await request("POST", `devices/${encodeURIComponent(device)}/readings`, body, { "Idempotency-Key": key }))
+    .status;
 }
 
 async function signedIn(t, path = "", options = undefined) {

@@ -6,7 +6,7 @@ import { badge } from "./parts.js";
 const THROTTLING = {
   open: ["Send freely", "good"],
   pacing: ["Paced", "warn"],
-  shedding: ["Paced, noisiest wait", "warn"],
+  shedding: ["Shedding", "warn"],
   refusing: ["All wait", "bad"],
 };
 const REASONS = {
@@ -29,7 +29,7 @@ export function flow(node) {
       h("p", {}, `busy ${percent(busy)}`),
     );
   };
-  const duplicates = h("p", {}, `${rate(node.duplicatesPerSecond)}/s duplicates`);
+  const duplicates = h("p", {}, `its duplicate check finds ${rate(node.duplicatesPerSecond)}/s`);
   return h(
     "section",
     { class: "flow", "aria-label": "The way of a reading" },
@@ -46,7 +46,7 @@ export function flow(node) {
       3,
       step("take", "Take", "Read batches from staging, and release them once stored"),
       step("lookup", "Device lookup", "Find the devices of a batch"),
-      step("store", "Check and store", "The duplicate check and the store are one transaction", "batch", duplicates),
+      step("store", "Store", "The duplicate check and the store are one transaction", "batch", duplicates),
     ),
     lane("Hand on", 1, step("publish", "Publish", "Entries read for feeds and the bus, and written to latest")),
   );

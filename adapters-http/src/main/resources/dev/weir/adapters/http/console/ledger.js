@@ -4,10 +4,10 @@ import { empty, hint } from "./parts.js";
 
 const STALE_MS = 5000;
 const PLACES = [
-  ["stored", "water", "stored, each once"],
+  ["stored", "good", "stored, each once"],
   ["duplicates", "violet", "duplicates, set aside"],
   ["quarantined", "warn", "in quarantine"],
-  ["backlog", "good", "in the backlog"],
+  ["backlog", "water", "in the backlog"],
   ["erased", "grey", "erased with their device"],
   ["dropped", "bad", "dropped from quarantine"],
 ];
@@ -44,6 +44,6 @@ export function ledger(node) {
         ),
       ),
     ),
-    stale && hint(`As of ${clock(node.countedAt)}, when the database last answered.`),
+    hint(`Counted in the database at ${clock(node.countedAt)}${stale ? ", when it last answered" : ""}.`),
   ];
 }
