@@ -35,7 +35,14 @@ class MonitoringTest {
     private SteppedWeir node = new SteppedWeir();
 
     @ParameterizedTest
-    @CsvSource({"staging.append, STAGE", "staging.oldest, TAKE", "staging.release, TAKE", "registry.findAll, LOOKUP", "deduplication.store, STORE", "latest.publish, PUBLISH"})
+    @CsvSource({
+        "staging.append, STAGE",
+        "staging.oldest, TAKE",
+        "staging.release, TAKE",
+        "registry.findAll, LOOKUP",
+        "deduplication.store, STORE",
+        "latest.publish, PUBLISH"
+    })
     void theTimeOfACallToStorageGoesToItsStepAlone(String operation, Step slow) {
         node.storage.once(operation, Fault.before(() -> node.clock.advance(Duration.ofMillis(700))));
 
@@ -60,7 +67,9 @@ class MonitoringTest {
         assertThat(List.of(Step.VERIFY, Step.STAGE, Step.TAKE, Step.LOOKUP, Step.STORE))
                 .extracting(step -> sample.work(step).messages())
                 .containsExactly(18L, 14L, 14L, 14L, 14L);
-        assertThat(List.of(Answer.ACCEPTED, Answer.UNAVAILABLE, Answer.REFUSED)).extracting(sample::messages).containsExactly(14L, 3L, 1L);
+        assertThat(List.of(Answer.ACCEPTED, Answer.UNAVAILABLE, Answer.REFUSED))
+                .extracting(sample::messages)
+                .containsExactly(14L, 3L, 1L);
         assertThat(sample.duplicates()).isEqualTo(4);
     }
 
@@ -130,7 +139,8 @@ class MonitoringTest {
         sample();
 
         assertThat(overview().diagnosis().condition()).isEqualTo(Condition.FAILING);
-        assertThat(overview().diagnosis().summary()).contains("settle fails: injected failure", "3 messages wait safely");
+        assertThat(overview().diagnosis().summary())
+                .contains("settle fails: injected failure", "3 messages wait safely");
     }
 
     @Test
@@ -146,7 +156,10 @@ class MonitoringTest {
 
         pass(10);
 
-        assertThat(log.lines()).hasSize(2).last().isEqualTo("INFO Devices send freely again, after 35 s of throttling.");
+        assertThat(log.lines())
+                .hasSize(2)
+                .last()
+                .isEqualTo("INFO Devices send freely again, after 35 s of throttling.");
     }
 
     @Test

@@ -46,7 +46,8 @@ class CollapsingAppenderTest {
         nowMs += 60_000;
         log("dropped 10.0.0.8:1");
 
-        assertThat(lines().subList(2, 4)).containsExactly("dropped 10.0.0.7:1000 [the last of 999 more like this]", "dropped 10.0.0.8:1");
+        assertThat(lines().subList(2, 4))
+                .containsExactly("dropped 10.0.0.7:1000 [the last of 999 more like this]", "dropped 10.0.0.8:1");
     }
 
     @Test

@@ -21,7 +21,17 @@ class MetricsTest {
 
     @BeforeAll
     static void scrapeANodeThatHasWorked(@TempDir Path data) throws Exception {
-        try (Server server = Servers.start(data, "--roles", "receive,settle,feeds,bus", "--broker-port", 0, "--publish-port", 0, "--subscribe-port", 0, "--publish-readings")) {
+        try (Server server = Servers.start(
+                data,
+                "--roles",
+                "receive,settle,feeds,bus",
+                "--broker-port",
+                0,
+                "--publish-port",
+                0,
+                "--subscribe-port",
+                0,
+                "--publish-readings")) {
             Api api = Api.of(server);
             api.admin("PUT", "/devices/meter-17", "");
             for (String key : List.of("1", "2", "2")) {
@@ -29,7 +39,9 @@ class MetricsTest {
             }
             api.postReading("stranger", "1", "{}");
             await().until(() -> api.count("backlog") == 0);
-            await().until(() -> api.admin("GET", "/metrics", "").body(), text -> text.contains("{place=\"quarantined\"} 1.0"));
+            await().until(
+                            () -> api.admin("GET", "/metrics", "").body(),
+                            text -> text.contains("{place=\"quarantined\"} 1.0"));
             // The registry holds what it measures weakly.
             System.gc();
             scrape = api.admin("GET", "/metrics", "").body();
@@ -56,12 +68,15 @@ class MetricsTest {
 
     @Test
     void theExampleRulesUseMetricsThatExist() throws Exception {
-        assertThat(namesIn(Files.readString(Path.of("../docs/examples/alerts/weir.rules.yml")))).isNotEmpty().isSubsetOf(namesIn(scrape));
+        assertThat(namesIn(Files.readString(Path.of("../docs/examples/alerts/weir.rules.yml"))))
+                .isNotEmpty()
+                .isSubsetOf(namesIn(scrape));
     }
 
     @Test
     void theManualNamesEachMetricAndNoOther() throws Exception {
-        List<String> families = namesIn(String.join("\n", scrape.lines().filter(line -> line.startsWith("# TYPE")).toList()));
+        List<String> families = namesIn(String.join(
+                "\n", scrape.lines().filter(line -> line.startsWith("# TYPE")).toList()));
 
         assertThat(namesIn(Files.readString(Path.of("../docs/monitoring.md")))).hasSameElementsAs(families);
     }
@@ -82,7 +97,8 @@ class MetricsTest {
 
     private static void promtool(String input, String... arguments) throws Exception {
         Path program = Prerequisite.program("promtool", "the checks by Prometheus", "prometheus");
-        Process process = new ProcessBuilder(Stream.concat(Stream.of(program.toString()), Stream.of(arguments)).toList())
+        Process process = new ProcessBuilder(Stream.concat(Stream.of(program.toString()), Stream.of(arguments))
+                        .toList())
                 .redirectErrorStream(true)
                 .start();
         try (var in = process.getOutputStream()) {

@@ -32,13 +32,16 @@ record OpenApi(JsonNode document) {
         String status = "" + answer.statusCode();
         JsonNode responses = find(operation).get("responses");
         JsonNode response = responses.path(responses.has(status) || answer.statusCode() < 400 ? status : "default");
-        assertThat(response.isObject()).as("%s has the status %s", operation, status).isTrue();
+        assertThat(response.isObject())
+                .as("%s has the status %s", operation, status)
+                .isTrue();
         JsonNode content = resolved(response).path("content");
         if (content.isMissingNode()) {
             assertThat(answer.body()).as(operation).isEmpty();
             return;
         }
-        String mediaType = answer.headers().firstValue("Content-Type").orElseThrow().split(";")[0];
+        String mediaType =
+                answer.headers().firstValue("Content-Type").orElseThrow().split(";")[0];
         assertThat(content.fieldNames()).as(operation).toIterable().contains(mediaType);
         if (content.get(mediaType).has("schema")) {
             check(operation + " $", content.get(mediaType).get("schema"), JSON.readTree(answer.body()));
@@ -51,17 +54,23 @@ record OpenApi(JsonNode document) {
             return;
         }
         String type = value.getNodeType().name().toLowerCase(Locale.ROOT);
-        assertThat(schema.get("type").toString()).as(where).containsAnyOf(type, value.isIntegralNumber() ? "integer" : type);
+        assertThat(schema.get("type").toString())
+                .as(where)
+                .containsAnyOf(type, value.isIntegralNumber() ? "integer" : type);
         if (schema.has("enum")) {
             assertThat(schema.get("enum")).as(where).contains(value);
         }
         if (value.isArray()) {
             value.forEach(item -> check(where + "[]", schema.get("items"), item));
         } else if (value.isObject()) {
-            schema.path("required").forEach(name -> assertThat(value.has(name.asText())).as("%s has %s", where, name).isTrue());
+            schema.path("required")
+                    .forEach(name -> assertThat(value.has(name.asText()))
+                            .as("%s has %s", where, name)
+                            .isTrue());
             ObjectNode fields = JSON.createObjectNode();
             schema.path("properties").forEachEntry(fields::set);
-            schema.path("allOf").forEach(part -> resolved(part).get("properties").forEachEntry(fields::set));
+            schema.path("allOf")
+                    .forEach(part -> resolved(part).get("properties").forEachEntry(fields::set));
             value.forEachEntry((name, field) -> {
                 JsonNode described = fields.has(name) ? fields.get(name) : schema.get("additionalProperties");
                 assertThat(described).as("the schema of %s.%s", where, name).isNotNull();

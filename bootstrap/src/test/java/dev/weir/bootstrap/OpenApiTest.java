@@ -29,9 +29,20 @@ class OpenApiTest {
 
     @BeforeAll
     static void start(@TempDir Path data) throws Exception {
-        server = Servers.start(data, "--roles", "receive,settle,feeds,bus", "--broker-port", 0, "--publish-port", 0, "--subscribe-port", 0, "--bus-ingest");
+        server = Servers.start(
+                data,
+                "--roles",
+                "receive,settle,feeds,bus",
+                "--broker-port",
+                0,
+                "--publish-port",
+                0,
+                "--subscribe-port",
+                0,
+                "--bus-ingest");
         api = Api.of(server);
-        document = new OpenApi(new YAMLMapper().readTree(api.admin("GET", "/openapi.yaml", "").body()));
+        document = new OpenApi(
+                new YAMLMapper().readTree(api.admin("GET", "/openapi.yaml", "").body()));
     }
 
     @AfterAll
@@ -41,18 +52,23 @@ class OpenApiTest {
 
     @Test
     void theDocumentHasEachRouteOfBothAdaptersAndNoOther() throws Exception {
-        var routes = new ArrayList<Object>((List<?>) field(field(HttpApi.builder(server.weir()).build(), "handler"), "routes"));
+        var routes = new ArrayList<Object>((List<?>)
+                field(field(HttpApi.builder(server.weir()).build(), "handler"), "routes"));
         try (FeedRoutes feeds = FeedRoutes.builder(server.weir()).build()) {
             routes.addAll((List<?>) field(field(feeds, "router"), "routes"));
             routes.add(field(field(feeds, "router"), "guest"));
         }
         var described = new ArrayList<String>();
         for (Object route : routes) {
-            List<String> pattern = ((List<?>) field(route, "pattern")).stream().map(String::valueOf).toList();
-            described.add(field(route, "method") + " /" + String.join("/", pattern).replace("{}", "*"));
+            List<String> pattern = ((List<?>) field(route, "pattern"))
+                    .stream().map(String::valueOf).toList();
+            described.add(
+                    field(route, "method") + " /" + String.join("/", pattern).replace("{}", "*"));
         }
 
-        assertThat(document.operations()).map(operation -> filled(operation, "*")).containsExactlyInAnyOrderElementsOf(described);
+        assertThat(document.operations())
+                .map(operation -> filled(operation, "*"))
+                .containsExactlyInAnyOrderElementsOf(described);
     }
 
     @Test
@@ -73,7 +89,8 @@ class OpenApiTest {
         for (String device : List.of("meter", "stranger", "other")) {
             call("POST /devices/{id}/readings", device, "{}");
         }
-        await().until(() -> api.count("quarantined") == 2 && !api.get("/pipeline").get("history").isEmpty());
+        await().until(() -> api.count("quarantined") == 2
+                && !api.get("/pipeline").get("history").isEmpty());
         call("GET /devices/{id}", "meter", "");
         call("GET /devices/{id}/readings", "meter", "");
         call("GET /activity/{id}", "meter", "");
@@ -100,7 +117,16 @@ class OpenApiTest {
     private void call(String operation, String argument, String body) throws Exception {
         String[] call = filled(operation, argument).split(" ");
         String mediaType = body.equals(EVENT) ? "application/cloudevents+json" : "application/json";
-        HttpResponse<String> answer = api.send(call[0], call[1], body, "Authorization", "Bearer " + api.adminToken(), "Content-Type", mediaType, "Idempotency-Key", "1");
+        HttpResponse<String> answer = api.send(
+                call[0],
+                call[1],
+                body,
+                "Authorization",
+                "Bearer " + api.adminToken(),
+                "Content-Type",
+                mediaType,
+                "Idempotency-Key",
+                "1");
         assertThat(answer.statusCode()).as("%s: %s", operation, answer.body()).isLessThan(300);
         document.check(operation, answer);
         tried.add(operation);

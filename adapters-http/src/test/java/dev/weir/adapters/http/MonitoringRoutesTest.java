@@ -29,10 +29,13 @@ class MonitoringRoutesTest {
             stuck.forEach(wire -> wire.request("GET /devices", new byte[0], Node.AS_ADMIN));
             node.reading("meter", "1").hasStatus(202);
 
-            JsonNode pipeline = await().until(() -> node.admin("GET /pipeline").json(), json -> json.hasNonNull("bottleneck"));
+            JsonNode pipeline =
+                    await().until(() -> node.admin("GET /pipeline").json(), json -> json.hasNonNull("bottleneck"));
 
             assertThat(pipeline.get("bottleneck").asText()).isEqualTo("store");
-            assertThat(pipeline.get("summary").asText()).startsWith("Storing is the slow step").contains("1 message waits safely");
+            assertThat(pipeline.get("summary").asText())
+                    .startsWith("Storing is the slow step")
+                    .contains("1 message waits safely");
             assertThat(node.admin("GET /status").json().get("summary").asText()).startsWith("Storing is the slow step");
         } finally {
             stuck.forEach(Wire::close);
@@ -50,17 +53,29 @@ class MonitoringRoutesTest {
         assertThat(rankings.at("/noisiest/matching").asInt()).isEqualTo(2);
         assertThat(rankings.at("/noisiest/devices").findValuesAsText("device")).containsExactly("loud");
         assertThat(rankings.at("/resending/devices/0/resends").asInt()).isOne();
-        assertThat(node.admin("GET /devices/loud").json().at("/activity/messages").asInt()).isEqualTo(3);
+        assertThat(node.admin("GET /devices/loud")
+                        .json()
+                        .at("/activity/messages")
+                        .asInt())
+                .isEqualTo(3);
         node.admin("GET /activity/nobody").isProblem(404, "no message from");
     }
 
     @Test
     void aSearchFindsPartsOfIdsAndNamesInAnyCaseAndGoesOnPastAStretchWithNone() {
-        node.storage.registry().registerAbsent(IntStream.range(0, 25_000).mapToObj(i -> Device.plain(DeviceId.of("meter-" + i), 0)).toList(), 0);
+        node.storage
+                .registry()
+                .registerAbsent(
+                        IntStream.range(0, 25_000)
+                                .mapToObj(i -> Device.plain(DeviceId.of("meter-" + i), 0))
+                                .toList(),
+                        0);
         node.admin("PUT /devices/y", "{\"name\": \"Café & Pump\"}").hasStatus(201);
         node.admin("PUT /devices/z%20&%20pump").hasStatus(201);
 
-        assertThat(node.pages("/devices?q=%26+PUMP")).extracting(page -> page.findValuesAsText("id")).containsExactly(List.of(), List.of("y", "z & pump"));
+        assertThat(node.pages("/devices?q=%26+PUMP"))
+                .extracting(page -> page.findValuesAsText("id"))
+                .containsExactly(List.of(), List.of("y", "z & pump"));
     }
 
     @ParameterizedTest
@@ -74,8 +89,11 @@ class MonitoringRoutesTest {
         Answer page = node.send("GET /", "").hasStatus(200);
 
         assertThat(page.body()).contains("console/app.js");
-        assertThat(page.headers().get("Content-Security-Policy")).startsWith("default-src 'none';").doesNotContain("unsafe", "*");
-        assertThat(node.send("GET /console/app.js", "").hasStatus(200).headers()).containsEntry("Content-Type", "text/javascript; charset=utf-8");
+        assertThat(page.headers().get("Content-Security-Policy"))
+                .startsWith("default-src 'none';")
+                .doesNotContain("unsafe", "*");
+        assertThat(node.send("GET /console/app.js", "").hasStatus(200).headers())
+                .containsEntry("Content-Type", "text/javascript; charset=utf-8");
     }
 
     @ParameterizedTest

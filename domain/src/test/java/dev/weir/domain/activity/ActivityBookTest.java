@@ -48,7 +48,9 @@ class ActivityBookTest {
 
         book.saw(first.subList(0, 2), true, nowMs);
 
-        assertThat(of("meter")).extracting(Activity::messages, Activity::resends, Activity::turnedAway).containsExactly(9L, 2L, 3L);
+        assertThat(of("meter"))
+                .extracting(Activity::messages, Activity::resends, Activity::turnedAway)
+                .containsExactly(9L, 2L, 3L);
     }
 
     @Test
@@ -135,6 +137,8 @@ class ActivityBookTest {
     }
 
     private List<String> ranked(Ranking ranking) {
-        return book.rank(ranking, 1000, nowMs).leaders().stream().map(activity -> activity.device().value()).toList();
+        return book.rank(ranking, 1000, nowMs).leaders().stream()
+                .map(activity -> activity.device().value())
+                .toList();
     }
 }

@@ -33,7 +33,10 @@ class DiagnosisTest {
         did(Step.STORE, 50, 2000, 1000);
 
         assertThat(second(80).diagnosis())
-                .isEqualTo(new Diagnosis(Condition.FLOWING, null, "All is well: 2,000 messages a second are arriving, and each step keeps up."));
+                .isEqualTo(new Diagnosis(
+                        Condition.FLOWING,
+                        null,
+                        "All is well: 2,000 messages a second are arriving, and each step keeps up."));
     }
 
     @ParameterizedTest
@@ -46,7 +49,9 @@ class DiagnosisTest {
         Diagnosis diagnosis = second(12_000).diagnosis();
 
         assertThat(diagnosis.bottleneck()).isEqualTo(slow);
-        assertThat(diagnosis.summary()).endsWith("is the slow step (800 ms a batch, busy 80% of the time): 12,000 messages wait safely in staging.");
+        assertThat(diagnosis.summary())
+                .endsWith(
+                        "is the slow step (800 ms a batch, busy 80% of the time): 12,000 messages wait safely in staging.");
     }
 
     @Test
@@ -55,7 +60,8 @@ class DiagnosisTest {
         pressure = new Pressure(0.6, Pressure.Source.COMMIT_DELAY);
 
         assertThat(second(0).diagnosis().summary())
-                .isEqualTo("Staging is the slow step (500 ms a batch, busy 100% of the time): acknowledgements are late, and devices are being paced.");
+                .isEqualTo(
+                        "Staging is the slow step (500 ms a batch, busy 100% of the time): acknowledgements are late, and devices are being paced.");
     }
 
     @Test
@@ -70,7 +76,8 @@ class DiagnosisTest {
         pressure = new Pressure(1.1, Pressure.Source.FREE_DISK);
 
         assertThat(second(0).diagnosis())
-                .isEqualTo(new Diagnosis(Condition.SLOW, null, "The disk is nearly full, and all devices are told to come back later."));
+                .isEqualTo(new Diagnosis(
+                        Condition.SLOW, null, "The disk is nearly full, and all devices are told to come back later."));
     }
 
     @Test
@@ -78,7 +85,11 @@ class DiagnosisTest {
         ageMs = 600_000;
 
         assertThat(second(1).diagnosis())
-                .isEqualTo(new Diagnosis(Condition.SLOW, null, "Settling is behind, and this node is not doing it: 1 message waits safely in staging, the oldest for 10 min."));
+                .isEqualTo(
+                        new Diagnosis(
+                                Condition.SLOW,
+                                null,
+                                "Settling is behind, and this node is not doing it: 1 message waits safely in staging, the oldest for 10 min."));
     }
 
     @Test
@@ -101,13 +112,22 @@ class DiagnosisTest {
         ageMs = 60_000;
         for (int at = 0; at < 60; at++) {
             did(Step.STORE, 1, 1000, 1000);
-            assertThat(second(50_000 + 1000L * (at % periodSeconds)).diagnosis().condition()).as("at %d s", at).isEqualTo(Condition.SLOW);
+            assertThat(second(50_000 + 1000L * (at % periodSeconds)).diagnosis().condition())
+                    .as("at %d s", at)
+                    .isEqualTo(Condition.SLOW);
         }
     }
 
     private void did(Step step, int batches, int messages, long ms) {
         Work before = work.getOrDefault(step, Work.NONE);
-        work.put(step, new Work(before.batches() + batches, before.messages() + messages, before.nanos() + ms * MS, before.busyNanos() + ms * MS, 0));
+        work.put(
+                step,
+                new Work(
+                        before.batches() + batches,
+                        before.messages() + messages,
+                        before.nanos() + ms * MS,
+                        before.busyNanos() + ms * MS,
+                        0));
     }
 
     private Overview second(long backlog) {
