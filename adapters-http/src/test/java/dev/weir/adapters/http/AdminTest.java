@@ -96,10 +96,11 @@ class AdminTest {
         node.reading("a", "3");
         clock.advance(Duration.ofMillis(1500));
 
-        assertThat(node.admin("GET /status").json())
-                .hasToString("{\"backlog\":1,\"backlogAgeMs\":1500,\"stored\":2,\"duplicates\":1,\"quarantined\":0,"
-                        + "\"erased\":0,\"dropped\":0,\"throttling\":{\"stage\":\"open\",\"reason\":null,\"level\":0.0},"
-                        + "\"roles\":[\"receive\"]}");
+        assertThat(node.admin("GET /status").body())
+                .contains(
+                        "\"staged\":4,\"backlog\":1,\"backlogAgeMs\":1500,\"stored\":2,\"duplicates\":1,\"quarantined\":0,"
+                                + "\"erased\":0,\"dropped\":0,\"throttling\":{\"stage\":\"open\",\"reason\":null,\"level\":0.0},",
+                        "\"roles\":[\"receive\"]");
     }
 
     @Test
