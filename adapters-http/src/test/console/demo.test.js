@@ -54,7 +54,7 @@ for (const [name, options] of Object.entries({ desktop: DESKTOP, phone: { ...PHO
       ["quarantine", "unknown device"],
       ["feeds", "latest"],
       ["feeds/readings", "volts"],
-      ["bus", /\d\/s/],
+      ["bus", "weir.ingest"],
     ]) {
       await page.goto(new URL(`#/${path}`, demo.address).href);
       await sees(page.locator("main"), text);

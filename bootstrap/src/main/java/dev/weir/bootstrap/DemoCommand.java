@@ -126,6 +126,7 @@ final class DemoCommand implements Action {
         options.bus.settings.publishPort = Port.ANY;
         options.bus.settings.subscribePort = Port.ANY;
         options.bus.publishReadings = true;
+        options.bus.ingest = true;
         return options;
     }
 

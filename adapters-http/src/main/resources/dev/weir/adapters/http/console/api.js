@@ -77,8 +77,8 @@ function explain(response, text) {
 
 // A payload's 19-digit number must be shown as it was sent.
 function keepDigits(key, value, context) {
-  const inexact = typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
-  return inexact && context && !key.endsWith("Ms") ? JSON.rawJSON(context.source) : value;
+  const inexact = typeof value === "number" && (context?.source.length > 15 || !Number.isFinite(value));
+  return inexact && context && key !== "clockOffsetMs" ? JSON.rawJSON(context.source) : value;
 }
 
 function octets(text) {

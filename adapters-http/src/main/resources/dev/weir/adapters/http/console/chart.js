@@ -1,5 +1,5 @@
 import { h, svg, update } from "./dom.js";
-import { clock, compact, moment } from "./format.js";
+import { clock, compact, moment, precise } from "./format.js";
 
 const WIDTH = 1000;
 const HEIGHT = 100;
@@ -23,7 +23,7 @@ export function chart({ label, times, series, band, fromZero = true }) {
     const box = event.currentTarget.getBoundingClientRect();
     const at = ((event.clientX - box.left) / box.width) * WIDTH;
     const index = times.reduce((best, _, each) => (Math.abs(x(each) - at) < Math.abs(x(best) - at) ? each : best), 0);
-    const values = series.map(({ name, values }) => `${name} ${values[index].toLocaleString("en")}`);
+    const values = series.map(({ name, values }) => `${name} ${precise(values[index])}`);
     update(readout(event), [when(times[index]), ...values].join(" · "));
   };
   const picture = svg(
@@ -32,7 +32,7 @@ export function chart({ label, times, series, band, fromZero = true }) {
       viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
       preserveAspectRatio: "none",
       role: "img",
-      "aria-label": `${label}: ${series.map(({ name, values }) => `${name} ends at ${compact(values.at(-1))}`).join(", ")}`,
+      "aria-label": `${label}: ${series.map(({ name, values }) => `${name} ends at ${precise(values.at(-1))}`).join(", ")}`,
       onpointermove: point,
       onpointerleave: (event) => update(readout(event)),
     },
@@ -50,7 +50,7 @@ export function chart({ label, times, series, band, fromZero = true }) {
     h(
       "div",
       { class: "y" },
-      [high, (high + low) / 2, low].map((value) => h("span", {}, compact(value))),
+      [high, (high + low) / 2, low].map((value) => h("span", {}, (fromZero ? compact : precise)(value))),
     ),
     picture,
     h(

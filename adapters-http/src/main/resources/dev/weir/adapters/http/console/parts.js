@@ -24,14 +24,18 @@ export function table(label, columns, rows, ifEmpty) {
     h(
       "tr",
       {},
-      columns.map(([, cell, kind]) => h("td", { class: kind }, cell(row))),
+      columns.map(([title, cell, kind]) => h("td", { class: kind, "data-label": title }, cell(row))),
     ),
   );
   return h(
     "div",
-    { class: "scroller", tabindex: 0, role: "group", "aria-label": label },
+    { class: isWide(columns) ? "scroller wide" : "scroller", tabindex: 0, role: "group", "aria-label": label },
     h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)),
   );
+}
+
+function isWide(columns) {
+  return columns.length > 4 || columns.some(([, , kind]) => kind === "time");
 }
 
 /** A fact is [name, value, class]. */

@@ -91,7 +91,8 @@ function plots(entries) {
   return h("div", { class: "plots" }, [...fields].map(plot));
 }
 
-function* numbers(value, path) {
+function* numbers(data, path) {
+  const value = JSON.isRawJSON?.(data) ? Number(data.rawJSON) : data;
   if (Number.isFinite(value)) {
     yield [visible(path.join(".")) || "value", value];
   } else if (value && typeof value === "object") {
