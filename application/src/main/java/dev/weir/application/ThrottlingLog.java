@@ -31,7 +31,7 @@ final class ThrottlingLog {
         if (held) {
             LOG.log(Level.WARNING, overview.diagnosis().summary());
         } else {
-            long seconds = TimeUnit.NANOSECONDS.toSeconds(lastHeldNanos - beganNanos) + 1;
+            long seconds = TimeUnit.NANOSECONDS.toSeconds(lastHeldNanos - beganNanos);
             LOG.log(Level.INFO, "Devices send freely again, after " + seconds + " s of throttling.");
         }
     }

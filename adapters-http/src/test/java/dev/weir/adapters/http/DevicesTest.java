@@ -41,7 +41,7 @@ class DevicesTest {
         assertThat(created.body())
                 .isEqualTo("{\"id\":\"meter-17\",\"name\":\"Hall\",\"enabled\":false,\"hasSecret\":true,"
                         + "\"minIntervalMs\":500,\"attributes\":{\"floor\":2},"
-                        + "\"registeredAt\":\"2026-03-01T10:00:00Z\"}\n");
+                        + "\"registeredAt\":\"2026-03-01T10:00:00Z\",\"activity\":null}\n");
         assertThat(node.admin("GET /devices/meter-17").body()).isEqualTo(created.body());
         assertThat(node.admin("GET /devices").json()).containsExactly(created.json());
         assertThat(meter().secret().matches("hunter2")).isTrue();

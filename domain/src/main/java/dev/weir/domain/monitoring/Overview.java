@@ -45,12 +45,12 @@ public record Overview(List<Sample> samples) {
                 .mapToLong(Sample::backlog)
                 .max()
                 .orElseThrow();
-        double meanBefore = samples.subList(Math.max(0, split - BASELINE_SAMPLES), split).stream()
+        long lowestBefore = samples.subList(Math.max(0, split - BASELINE_SAMPLES), split).stream()
                 .mapToLong(Sample::backlog)
-                .average()
+                .min()
                 .orElseThrow();
         double perSecond = recent().drainedPerSecond();
-        return highestNow < meanBefore && perSecond > 0
+        return highestNow < lowestBefore && perSecond > 0
                 ? OptionalLong.of(Math.round(now().backlog() * 1000 / perSecond))
                 : OptionalLong.empty();
     }
