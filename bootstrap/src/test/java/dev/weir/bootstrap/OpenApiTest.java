@@ -54,7 +54,8 @@ class OpenApiTest {
     void theDocumentHasEachRouteOfBothAdaptersAndNoOther() throws Exception {
         var routes = new ArrayList<Object>((List<?>)
                 field(field(HttpApi.builder(server.weir()).build(), "handler"), "routes"));
-        try (FeedRoutes feeds = FeedRoutes.builder(server.weir()).adminToken("token").build()) {
+        try (FeedRoutes feeds =
+                FeedRoutes.builder(server.weir()).adminToken("token").build()) {
             routes.addAll((List<?>) field(field(feeds, "router"), "routes"));
             routes.add(field(field(feeds, "router"), "guest"));
         }

@@ -75,7 +75,7 @@ class AdminTest {
 
     @Test
     void aWrongPathOrMethodGetsAProblemDocument() {
-        node.admin("GET /").isProblem(404, "nothing at \"/\"");
+        node.admin("GET /else").isProblem(404, "nothing at \"/else\"");
         node.admin("GET /devices/a/b/c").isProblem(404, "/devices/a/b/c");
 
         assertThat(node.admin("POST /devices/a").isProblem(405, "not POST").headers())

@@ -105,7 +105,14 @@ class MountingTest {
 
         send("POST /iot/devices//readings").isProblem(400, "the device id is empty");
         send("POST /iot/devices/" + "%C3%A9".repeat(65) + "/readings").isProblem(400, "130 bytes");
-        send("GET /iot").isProblem(404, "nothing at");
+    }
+
+    @Test
+    void theConsoleIsAtTheMountPointWithItsSlash() {
+        mount("/iot", true, false, handler -> handler);
+
+        assertThat(send("GET /iot").hasStatus(302).headers()).containsEntry("Location", "./iot/");
+        assertThat(send("GET /iot/").hasStatus(200).body()).contains("<title>Weir</title>");
     }
 
     @Test
