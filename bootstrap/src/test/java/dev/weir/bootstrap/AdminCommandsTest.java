@@ -7,6 +7,8 @@ import dev.weir.domain.device.Device;
 import dev.weir.domain.device.DeviceId;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -45,7 +47,25 @@ class AdminCommandsTest {
 
         assertThat(weir.out("status"))
                 .containsPattern("backlog +1, the oldest for \\d+ m?s\\Rstored +1\\Rduplicates +1\\Rquarantined +1\\R");
+        assertThat(weir.out("status")).matches("(?s)[A-Z][^\\n]+\\.\\R.*\\Rstore +[\\d,]+ +[\\d.]+ +\\d+%.*");
         assertThat(weir.json("status").path("duplicates").asLong()).isEqualTo(1);
+        assertThat(new Shell("--once", "--data", data)
+                        .json("settle")
+                        .path("stored")
+                        .asLong())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void statusAnswersFromMemoryWhileStorageFails() throws Exception {
+        try (Connection store = DriverManager.getConnection(Store.sqliteUrl(new DataFolder(data).storeFile()))) {
+            store.createStatement().execute("ALTER TABLE ledger RENAME TO lost");
+        }
+
+        Outcome outcome = weir.run("status");
+
+        outcome.assertFailed(1, "from the server's memory");
+        assertThat(outcome.out()).contains("backlog", "STEP");
     }
 
     @Test
@@ -72,6 +92,13 @@ class AdminCommandsTest {
 
         weir.out("device", "enable", "meter");
         assertThat(api.postReading("meter", "1", "{}")).isEqualTo(202);
+    }
+
+    @Test
+    void theTokenIsSentNowhereOnceItsServerHasStopped() {
+        server.close();
+
+        weir.run("status").assertFailed(1, "no server answers for " + data);
     }
 
     @Test
@@ -124,6 +151,7 @@ class AdminCommandsTest {
 
         assertThat(weir.json("device", "list").findValuesAsText("id")).isEqualTo(ids);
         assertThat(weir.out("device", "list")).hasLineCount(ids.size() + 1).containsOnlyOnce("STATE");
+        assertThat(weir.json("device", "list", "--search", "m 2")).hasSize(1000);
     }
 
     @Test
