@@ -128,33 +128,28 @@ final class Database {
 
     private static <T> T commit(Transaction transaction, Work<T> work) throws SQLException {
         Connection connection = transaction.connection();
-        boolean autoCommit = connection.getAutoCommit();
-        if (transaction.engine() == Engine.MARIADB
-                && connection.getTransactionIsolation() != Connection.TRANSACTION_REPEATABLE_READ) {
-            connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-        }
-        connection.setAutoCommit(false);
+        Loan loan = Loan.of(connection, transaction.engine());
         T result;
         try {
             result = work.apply(transaction);
             connection.commit();
         } catch (SQLException | RuntimeException | Error e) {
-            abandon(connection, autoCommit, e);
+            abandon(loan, e);
             throw e;
         }
-        connection.setAutoCommit(autoCommit);
+        loan.restore();
         return result;
     }
 
-    private static void abandon(Connection connection, boolean autoCommit, Throwable why) {
+    private static void abandon(Loan loan, Throwable why) {
         try {
-            connection.rollback();
+            loan.connection().rollback();
         } catch (SQLException e) {
             // SQLite rolls back by itself when the disk is full, and then refuses to do it again.
             why.addSuppressed(e);
         }
         try {
-            connection.setAutoCommit(autoCommit);
+            loan.restore();
         } catch (SQLException e) {
             why.addSuppressed(e);
         }

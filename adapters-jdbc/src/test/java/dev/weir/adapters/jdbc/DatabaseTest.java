@@ -4,18 +4,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.mockito.AdditionalAnswers.delegatesTo;
+import static org.mockito.Mockito.doNothing;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.when;
 
 import dev.weir.domain.failure.StorageException;
 import dev.weir.testkit.mariadb.MariaDbServer;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DatabaseTest {
     private final Pools pools = new Pools();
@@ -67,6 +77,30 @@ class DatabaseTest {
         int notes = database.read(
                 transaction -> transaction.sql().fetch("select * from notes").size());
         assertThat(notes).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aConnectionGoesBackAsItCameToAPoolThatResetsNothing(boolean autoCommit) throws SQLException {
+        try (Connection real =
+                DriverManager.getConnection(MariaDbServer.shared().newDatabase())) {
+            real.setAutoCommit(autoCommit);
+            real.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+            Connection lent = mock(Connection.class, delegatesTo(real));
+            doNothing().when(lent).close();
+            DataSource pool = mock(DataSource.class);
+            when(pool.getConnection()).thenReturn(lent);
+            var database = new Database(pool, "");
+
+            Object within = database.read(transaction -> transaction.sql().fetchValue("select @@tx_isolation"));
+            assertThatThrownBy(() ->
+                            database.update(transaction -> transaction.sql().execute("drop table absent")))
+                    .isInstanceOf(StorageException.class);
+
+            assertThat(within).isEqualTo("REPEATABLE-READ");
+            assertThat(real.getTransactionIsolation()).isEqualTo(Connection.TRANSACTION_READ_COMMITTED);
+            assertThat(real.getAutoCommit()).isEqualTo(autoCommit);
+        }
     }
 
     @Test
