@@ -36,7 +36,11 @@
         <include>docs/**</include>
       </includes>
       <excludes>
+        <!-- What running an example leaves behind. -->
         <exclude>**/target/**</exclude>
+        <exclude>**/weir-data/**</exclude>
+        <exclude>**/__pycache__/**</exclude>
+        <exclude>**/*.db*</exclude>
       </excludes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -118,7 +118,8 @@ class BrokenAdaptersTest {
                 AppendingContract.class,
                 LatestReadingsContract.class,
                 HousekeepingContract.class,
-                ConsumerTokensContract.class
+                ConsumerTokensContract.class,
+                LeasesContract.class
             })
     void aStoreThatLosesItsDataOnReopeningIsRejectedByEachContract(Class<?> contract) {
         assertThat(failures(contract, () -> new Subject(new MemoryStorage(), lost -> new MemoryStorage())))
