@@ -35,7 +35,7 @@ final class StoreOptions {
 
     /** A mistyped folder in a cron job would otherwise report for ever that there is nothing to do. */
     Store existingStore() throws IOException {
-        return db == null ? Store.at(existingFolder().path(), null) : store();
+        return db == null ? Store.at(existingFolder().path(), null, schema) : store();
     }
 
     DataFolder existingFolder() throws IOException {
