@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class LatestDeriver implements Task {
     private static final int READ_STEP = 10_000;
-    private static final int PUBLISH_STEP = 500;
+    private static final int LEAST_PUBLISHED = 20;
+    private static final int MOST_PUBLISHED = 500;
+    private static final int READINGS_PER_PUBLISHED = 200;
     private static final int ROUND_DEVICES = 150_000;
     private static final int ROUND_READINGS = 5_000_000;
     private static final int REST_PER_WORK = 9;
@@ -112,7 +114,9 @@ final class LatestDeriver implements Task {
         }
 
         private boolean publish(List<Contest> all) {
-            int next = Math.min(published + PUBLISH_STEP, all.size());
+            // A store with one writer makes settling wait for this: briefly at a low rate, and seldom at a high one.
+            int step = Math.max(LEAST_PUBLISHED, Math.min(readings / READINGS_PER_PUBLISHED, MOST_PUBLISHED));
+            int next = Math.min(published + step, all.size());
             List<Contest> some = all.subList(published, next);
             long cursor = next == all.size() ? position : startPosition;
             meters.time(Step.PUBLISH, some.size(), () -> latest.publish(some, cursor, time.wallMs()));

@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Each round takes the same time, so the queries that the server makes on a timer count alike for any crowd. */
+/** Each round waits the same time, so the queries that the server makes on a timer count about alike for any crowd. */
 @Command(name = "waiters", description = "The time until each of a crowd of waiting clients has a new entry.")
 final class WaitersBenchmark implements Callable<Integer> {
     private static final int ROUNDS = 3;
@@ -25,6 +25,9 @@ final class WaitersBenchmark implements Callable<Integer> {
     @Option(names = "--clients", split = ",", description = "Default: 10,10000.")
     List<Integer> crowds = List.of(10, 10_000);
 
+    @Option(names = "--warm-up-rounds", description = "Of long polls with the largest crowd, on a new JVM. Default: 6.")
+    int warmUpRounds = 6;
+
     private int sequence;
 
     @Override
@@ -33,11 +36,15 @@ final class WaitersBenchmark implements Callable<Integer> {
             try (var site = new Site(engine);
                     var node = new Node(site, List.of());
                     var probe = new ProbeDevice(node)) {
+                try (var crowd = new Crowd(node, Collections.max(crowds))) {
+                    List<Long> coldMs = measure(node, probe, crowd, Following.LONG_POLL, warmUpRounds);
+                    Report.line("%s, warming up: %s", engine, coldMs);
+                }
                 for (Following way : Following.values()) {
                     for (int clients : crowds) {
                         try (var crowd = new Crowd(node, clients)) {
                             long before = engine == Site.Engine.MARIADB ? selects(site) : 0;
-                            List<Long> waitsMs = measure(node, probe, crowd, way);
+                            List<Long> waitsMs = measure(node, probe, crowd, way, ROUNDS);
                             String queries =
                                     engine == Site.Engine.MARIADB ? "; " + (selects(site) - before) + " SELECTs" : "";
                             Report.line(
@@ -53,16 +60,16 @@ final class WaitersBenchmark implements Callable<Integer> {
         return 0;
     }
 
-    private List<Long> measure(Node node, ProbeDevice probe, Crowd crowd, Following way) throws Exception {
+    private List<Long> measure(Node node, ProbeDevice probe, Crowd crowd, Following way, int rounds) throws Exception {
         var waitsMs = new ArrayList<Long>();
-        long start = System.nanoTime();
-        for (int round = 1; round <= ROUNDS; round++) {
+        for (int round = 1; round <= rounds; round++) {
+            long start = System.nanoTime();
             if (way == Following.LONG_POLL) {
                 crowd.get(node.endOfReadings() + "&timeout=30000", "*/*");
             } else if (round == 1) {
                 crowd.get(node.endOfReadings(), "text/event-stream");
             }
-            TimeUnit.NANOSECONDS.sleep(start + round * ROUND_NANOS - System.nanoTime());
+            TimeUnit.NANOSECONDS.sleep(start + ROUND_NANOS - System.nanoTime());
             long sent = System.nanoTime();
             probe.send(++sequence);
             crowd.await("\"messageid\":\"" + sequence + "\"");
