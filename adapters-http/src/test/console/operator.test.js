@@ -109,6 +109,9 @@ test("a device is registered, slowed, disabled and erased by keyboard alone", as
   await press(page, "Disable");
   await sees(region(page, "Device"), "disabled");
   assert.equal(await send("meter-17", "3", "{}"), 403);
+  await press(page, "Devices");
+  await sees(region(page, "Refused").getByRole("row", { name: "meter-17" }), "disabled");
+  await press(page, "meter-17");
 
   await press(page, "Erase");
   await page.keyboard.type("erase\n");

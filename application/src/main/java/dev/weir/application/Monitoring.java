@@ -3,11 +3,13 @@ package dev.weir.application;
 import dev.weir.domain.activity.Activity;
 import dev.weir.domain.activity.ActivityBook;
 import dev.weir.domain.activity.Ranking;
+import dev.weir.domain.activity.Refusal;
 import dev.weir.domain.activity.Standings;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.monitoring.Overview;
 import dev.weir.domain.page.PageLimit;
 import dev.weir.domain.time.TimeSource;
+import java.util.List;
 import java.util.Optional;
 
 /** What this node has measured since it started. It answers from memory, so also while storage hangs. */
@@ -39,6 +41,11 @@ public final class Monitoring {
     /** Returns the first 1 to 1,000 devices of the ranking. It looks at each watched device. */
     public Standings rank(Ranking ranking, int limit) {
         return activity.rank(ranking, PageLimit.of(limit).items(), time.wallMs());
+    }
+
+    /** Returns the last 1,000 devices that were refused, the latest first. */
+    public List<Refusal> refusals() {
+        return activity.refusals();
     }
 
     public int watchedDevices() {

@@ -68,6 +68,9 @@ final class Receiver implements Reception {
         meters.verified(count, startNanos);
         return receipt.thenApply(answer -> {
             meters.answered(answer, count);
+            if (answer instanceof Receipt.Refused refused) {
+                activity.refused(sender.device(), refused.reason(), timestamps.nowMs());
+            }
             return answer;
         });
     }

@@ -6,6 +6,7 @@ import static dev.weir.application.SteppedWeir.messages;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.domain.activity.Activity;
+import dev.weir.domain.activity.Refusal;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.monitoring.Answer;
 import dev.weir.domain.monitoring.Diagnosis.Condition;
@@ -14,6 +15,7 @@ import dev.weir.domain.monitoring.Monitor;
 import dev.weir.domain.monitoring.Overview;
 import dev.weir.domain.monitoring.Sample;
 import dev.weir.domain.monitoring.Step;
+import dev.weir.domain.reception.Receipt.Refused.Reason;
 import dev.weir.domain.reception.Sender;
 import dev.weir.domain.tally.Tally;
 import dev.weir.testkit.fault.Fault;
@@ -181,6 +183,19 @@ class MonitoringTest {
                 .containsExactly(3L, 2L, 1L);
         node.weir.devices().erase(METER);
         assertThat(node.weir.monitoring().activity(METER)).isEmpty();
+    }
+
+    @Test
+    void aRefusedLoginShowsWithItsReasonUntilTheDeviceIsErased() {
+        node.weir.devices().save(METER, device -> device.withSecret("secret"));
+        node.send(Sender.of(METER, "wrong"));
+
+        assertThat(node.weir.monitoring().refusals())
+                .singleElement()
+                .extracting(Refusal::device, Refusal::reason)
+                .containsExactly(METER, Reason.WRONG_SECRET);
+        node.weir.devices().erase(METER);
+        assertThat(node.weir.monitoring().refusals()).isEmpty();
     }
 
     private void pass(int seconds) {

@@ -5,10 +5,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.application.Monitoring;
 import dev.weir.domain.activity.Activity;
 import dev.weir.domain.activity.Ranking;
+import dev.weir.domain.activity.Refusal;
 import dev.weir.domain.activity.Standings;
 import dev.weir.domain.device.DeviceId;
 import io.undertow.util.StatusCodes;
 import java.time.Instant;
+import java.util.List;
 import java.util.OptionalLong;
 
 /** What this node has seen devices do, registered or not. */
@@ -29,6 +31,11 @@ final class ActivityRoutes {
                     .putArray("devices");
             standings.leaders().forEach(activity -> leaders.add(json(activity)));
         }
+        List<Refusal> refusals = monitoring.refusals();
+        json.putObject("refused")
+                .put("matching", refusals.size())
+                .putArray("devices")
+                .addAll(refusals.stream().limit(limit).map(ActivityRoutes::json).toList());
         return Reply.json(StatusCodes.OK, json);
     }
 
@@ -51,6 +58,14 @@ final class ActivityRoutes {
                 .put("turnedAway", activity.turnedAway())
                 .put("clockOffsetMs", offsetMs.isPresent() ? Long.valueOf(offsetMs.getAsLong()) : null)
                 .put("silent", activity.silent());
+    }
+
+    private static ObjectNode json(Refusal refusal) {
+        return Reply.object()
+                .put("device", refusal.device().value())
+                .put("reason", StatusJson.nameOf(refusal.reason()))
+                .put("at", Instant.ofEpochMilli(refusal.atMs()).toString())
+                .put("times", refusal.times());
     }
 
     private static String nameOf(Ranking ranking) {

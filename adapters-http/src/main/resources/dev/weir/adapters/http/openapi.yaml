@@ -292,7 +292,7 @@ paths:
       parameters: [{ $ref: "#/components/parameters/Limit" }]
       responses:
         "200":
-          description: Four rankings.
+          description: Four rankings, and the devices that were refused last.
           content:
             application/json:
               schema:
@@ -303,6 +303,7 @@ paths:
                   resending: { $ref: "#/components/schemas/Standings" }
                   silent: { $ref: "#/components/schemas/Standings" }
                   clockOff: { $ref: "#/components/schemas/Standings" }
+                  refused: { $ref: "#/components/schemas/Refusals" }
         default: { $ref: "#/components/responses/Problem" }
   /activity/{id}:
     parameters: [{ $ref: "#/components/parameters/Device" }]
@@ -436,6 +437,19 @@ components:
       properties:
         matching: { type: integer, description: How many devices are in the whole ranking }
         devices: { type: array, items: { $ref: "#/components/schemas/Activity" } }
+    Refusals:
+      type: object
+      properties:
+        matching: { type: integer, maximum: 1000 }
+        devices:
+          type: array
+          items:
+            type: object
+            properties:
+              device: { type: string }
+              reason: { type: string, enum: [wrong_secret, disabled, unknown_device, too_large] }
+              at: { $ref: "#/components/schemas/Time" }
+              times: { type: integer }
     Reason:
       type: string
       enum: [unknown_device, disabled_device, unproven_sender, undecodable, unstorable, damaged]

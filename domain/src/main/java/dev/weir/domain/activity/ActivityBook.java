@@ -3,6 +3,7 @@ package dev.weir.domain.activity;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.message.IdentityKind;
 import dev.weir.domain.message.Message;
+import dev.weir.domain.reception.Receipt;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ public final class ActivityBook {
 
     private final int maxDevices;
     private final Map<DeviceId, Track> tracks = new ConcurrentHashMap<>();
+    private final Refusals refusals = new Refusals();
     // Hashes of the messages that led recent frames. A race or a collision costs one resend in a statistic.
     private final int[] leads = new int[1 << LEAD_SLOTS_BITS];
 
@@ -40,6 +42,15 @@ public final class ActivityBook {
                 admitted,
                 frame.get(frame.size() - 1).deviceTimeMs(),
                 nowMs);
+    }
+
+    public void refused(DeviceId device, Receipt.Refused.Reason reason, long nowMs) {
+        refusals.add(device, reason, nowMs);
+    }
+
+    /** Returns up to 1,000 devices, the one refused last first. */
+    public List<Refusal> refusals() {
+        return refusals.newestFirst();
     }
 
     public Optional<Activity> of(DeviceId device, long nowMs) {
@@ -72,6 +83,7 @@ public final class ActivityBook {
 
     public void forget(DeviceId device) {
         tracks.remove(device);
+        refusals.forget(device);
     }
 
     /** If the book is full, forgets the tenth of its devices that have been quiet longest. */

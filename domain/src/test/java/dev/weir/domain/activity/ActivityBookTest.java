@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.message.Message;
 import dev.weir.domain.message.Payload;
+import dev.weir.domain.reception.Receipt.Refused.Reason;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -120,6 +121,18 @@ class ActivityBookTest {
         assertThat(book.size()).isEqualTo(900);
         assertThat(book.of(DeviceId.of("d1"), nowMs)).isEmpty();
         assertThat(ranked(Ranking.NOISIEST)).contains("d0", "d999", "new");
+    }
+
+    @Test
+    void theLastThousandRefusedDevicesAreKeptLatestFirstAndCountAsNoActivity() {
+        IntStream.range(0, 1500)
+                .forEach(number -> book.refused(DeviceId.of("d" + number), Reason.UNKNOWN_DEVICE, nowMs));
+        book.refused(DeviceId.of("d700"), Reason.WRONG_SECRET, nowMs + 1);
+
+        assertThat(book.refusals())
+                .hasSize(1000)
+                .startsWith(new Refusal(DeviceId.of("d700"), Reason.WRONG_SECRET, nowMs + 1, 2));
+        assertThat(book.size()).isZero();
     }
 
     private void send(String device, int messages) {

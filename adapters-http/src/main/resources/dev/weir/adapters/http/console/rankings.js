@@ -1,4 +1,4 @@
-import { count, offset, plural } from "./format.js";
+import { count, offset, plural, words } from "./format.js";
 import { deviceLink, hint, table } from "./parts.js";
 import { ago } from "./pulse.js";
 
@@ -33,6 +33,17 @@ export const RANKINGS = {
     columns: [DEVICE, CLOCK, LAST_SEEN],
     none: "No device's clock is off by more than five minutes.",
     total: "off by more than five minutes",
+  },
+  refused: {
+    title: "Refused",
+    columns: [
+      DEVICE,
+      ["Why", ({ reason }) => words(reason)],
+      ["Times", ({ times }) => count(times), "number"],
+      ["Last", ({ at }) => ago(at), "number"],
+    ],
+    none: "This node has refused no device since it started.",
+    total: "refused of late",
   },
 };
 
