@@ -13,6 +13,14 @@ before(async () => {
 
 after(() => Promise.all([browser?.close(), demo?.stop()]));
 
+test("the noisy device and the wrong clock are found", async (t) => {
+  const page = await open(t, browser, demo.address);
+  await page.getByRole("link", { name: "Devices" }).click();
+  await sees(region(page, "Noisiest").getByRole("row").nth(1), "chatterbox-0", PATIENCE_MS);
+  await sees(region(page, "Most resends").getByRole("row").nth(1), "chatterbox-0", PATIENCE_MS);
+  await sees(region(page, "Clock off").getByRole("row", { name: "wrong-clock-0" }), "9 h ahead");
+});
+
 test("with the database slowed, the console names the step, shows devices paced, and then the recovery", async (t) => {
   const page = await open(t, browser, demo.address);
   const summary = region(page, "Summary");
@@ -35,12 +43,9 @@ test("with the database slowed, the console names the step, shows devices paced,
   await inspect(page, "recovered");
 });
 
-test("the misbehaving devices are found", async (t) => {
+test("the device that fell silent is found", async (t) => {
   const page = await open(t, browser, demo.address);
   await page.getByRole("link", { name: "Devices" }).click();
-  await sees(region(page, "Noisiest").getByRole("row").nth(1), "chatterbox-0");
-  await sees(region(page, "Most resends").getByRole("row").nth(1), "chatterbox-0");
-  await sees(region(page, "Clock off").getByRole("row", { name: "wrong-clock-0" }), "9 h ahead");
   await sees(region(page, "Gone silent"), "flat-battery-0", PATIENCE_MS);
 });
 
@@ -48,7 +53,7 @@ for (const [name, options] of Object.entries({ desktop: DESKTOP, phone: { ...PHO
   test(`each page shows the fleet, fits and is accessible on a ${name}`, async (t) => {
     const page = await open(t, browser, demo.address, options);
     for (const [path, text] of [
-      ["", "chatterbox-0"],
+      ["", "devices sent in the last minute"],
       ["devices", "sim-100"],
       ["devices/sim-7", "the table has the last"],
       ["quarantine", "unknown device"],

@@ -9,7 +9,7 @@ import { chromium } from "playwright-core";
 
 const ROOT = fileURLToPath(new URL("../../../../", import.meta.url));
 const SCREENSHOTS = `${ROOT}adapters-http/target/screenshots`;
-export const WEIR = process.env.WEIR ?? `${ROOT}bin/weir`;
+const WEIR = process.env.WEIR ?? `${ROOT}bin/weir`;
 export const DESKTOP = { viewport: { width: 1320, height: 900 } };
 export const PHONE = { viewport: { width: 375, height: 740 }, isMobile: true, hasTouch: true, deviceScaleFactor: 2 };
 
