@@ -74,7 +74,7 @@ function curve({ tone, values, filled }, x, y) {
     { class: tone },
     filled && svg("path", { class: "area", d: `M${x(0)} ${HEIGHT}L${points}V${HEIGHT}Z` }),
     // The closing stroke of no length makes a lone point visible.
-    svg("path", { class: "line", d: `M${points}h0` }),
+    svg("path", { class: values.length === 1 ? "line lone" : "line", d: `M${points}h0` }),
   );
 }
 

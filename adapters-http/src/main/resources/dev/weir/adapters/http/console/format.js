@@ -10,7 +10,11 @@ const UNITS = [
 
 export const count = (number) => whole.format(number);
 export const compact = (number) => short.format(number);
-export const precise = (number) => number.toLocaleString("en", { maximumSignificantDigits: 12 });
+export const precise = (number) =>
+  number.toLocaleString("en", {
+    maximumSignificantDigits: 12,
+    notation: Math.abs(number) < 1e12 ? "standard" : "scientific",
+  });
 export const rate = (number) => (number < 10 ? rough : whole).format(number);
 export const percent = (share) => `${Math.round(share * 100)}%`;
 export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
