@@ -270,6 +270,7 @@
           <systemPropertyVariables>
             <weir.forbidSkips>${weir.forbidSkips}</weir.forbidSkips>
             <junit.jupiter.execution.timeout.default>120s</junit.jupiter.execution.timeout.default>
+            <java.util.logging.config.file>${maven.multiModuleProjectDirectory}/.ci/test-logging.properties</java.util.logging.config.file>
             <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
             <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
           </systemPropertyVariables>

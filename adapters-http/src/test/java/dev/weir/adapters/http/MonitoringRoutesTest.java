@@ -36,9 +36,21 @@ class MonitoringRoutesTest {
             assertThat(pipeline.get("summary").asText())
                     .startsWith("Storing is the slow step")
                     .contains("1 message waits safely");
-            assertThat(node.admin("GET /status").json().get("summary").asText()).startsWith("Storing is the slow step");
         } finally {
             stuck.forEach(Wire::close);
+        }
+    }
+
+    @Test
+    void theStatusNamesAHungStoreToo() {
+        try (var gate = new Gate()) {
+            node.storage.always("deduplication.store", gate);
+            node.reading("meter", "1").hasStatus(202);
+
+            JsonNode status =
+                    await().until(() -> node.admin("GET /status").json(), json -> json.hasNonNull("bottleneck"));
+
+            assertThat(status.get("summary").asText()).startsWith("Storing is the slow step");
         }
     }
 

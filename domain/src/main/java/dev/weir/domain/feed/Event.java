@@ -27,11 +27,10 @@ public record Event(
         implements Content {
     public static final int MAX_TEXT_BYTES = 512;
 
-    /** The attributes under which an entry shows the event's own id, source and time. */
+    /** The attributes under which an entry shows the event's own id and source. */
     public static final String ORIGIN_ID = "originid";
 
     public static final String ORIGIN_SOURCE = "originsource";
-    public static final String ORIGIN_TIME = "origintime";
 
     public Event {
         checkText("source", source);

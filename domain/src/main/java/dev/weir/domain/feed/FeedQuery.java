@@ -22,11 +22,6 @@ public record FeedQuery(FeedName feed, @Nullable Cursor after, boolean fromEnd, 
         return new FeedQuery(feed, null, false, Filter.ALL, PageLimit.MAX_ITEMS);
     }
 
-    /** Asks for what is yet to come. */
-    public static FeedQuery fromNow(FeedName feed) {
-        return new FeedQuery(feed, null, true, Filter.ALL, PageLimit.MAX_ITEMS);
-    }
-
     /** Returns this query from another place, such as {@link Page#next}. */
     public FeedQuery from(Cursor cursor) {
         return new FeedQuery(feed, cursor, false, filter, limit);

@@ -51,7 +51,7 @@ CREATE TABLE IF NOT EXISTS ${prefix}readings (
     UNIQUE INDEX ${prefix}readings_identity (time_bucket, device, reading_time, fingerprint)
 ) ENGINE = InnoDB;
 
--- The buckets that have held a reading, so that a device's history skips the others.
+-- The buckets that hold a reading, so that a device's history skips the others.
 CREATE TABLE IF NOT EXISTS ${prefix}time_buckets (
     time_bucket BIGINT NOT NULL PRIMARY KEY
 ) ENGINE = InnoDB;

@@ -45,7 +45,7 @@ CREATE TABLE ${prefix}readings (
 );
 CREATE UNIQUE INDEX ${prefix}readings_identity ON ${prefix}readings (time_bucket, device, reading_time, fingerprint);
 
--- The buckets that have held a reading, so that a device's history skips the others.
+-- The buckets that hold a reading, so that a device's history skips the others.
 CREATE TABLE ${prefix}time_buckets (
     time_bucket INTEGER NOT NULL PRIMARY KEY
 );
