@@ -8,6 +8,7 @@ import io.undertow.util.StatusCodes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 
 /** Reads {@code POST /events}, in the three modes of the CloudEvents HTTP binding. */
@@ -22,7 +23,11 @@ final class Events {
         String contentType = Objects.requireNonNullElse(request.text(Headers.CONTENT_TYPE), "");
         String mediaType = contentType.split(";", 2)[0].strip().toLowerCase(Locale.ROOT);
         if (!mediaType.startsWith(STRUCTURED)) {
-            return binary(request, contentType);
+            Map<String, String> attributes = inHeaders(request);
+            // The label that curl --json and most HTTP libraries put on an event.
+            return attributes.isEmpty() && mediaType.equals("application/json")
+                    ? JsonEvents::oneOrBatch
+                    : binary(attributes, contentType);
         }
         return switch (mediaType) {
             case STRUCTURED, STRUCTURED + "+json" -> body -> List.of(JsonEvents.one(body));
@@ -34,7 +39,7 @@ final class Events {
         };
     }
 
-    private static Ingestion.Decoder binary(Request request, String contentType) {
+    private static Map<String, String> inHeaders(Request request) {
         var attributes = new HashMap<String, String>();
         for (HttpString header : request.exchange().getRequestHeaders().getHeaderNames()) {
             String name = header.toString().toLowerCase(Locale.ROOT);
@@ -44,6 +49,10 @@ final class Events {
                         name.substring(HEADER_PREFIX.length()), Percent.decode(name, QuotedString.unquote(value)));
             }
         }
+        return attributes;
+    }
+
+    private static Ingestion.Decoder binary(Map<String, String> attributes, String contentType) {
         if (attributes.isEmpty()) {
             throw Problem.badRequest("this is not a CloudEvent: send ce-… headers, or the Content-Type " + STRUCTURED
                     + "+json or " + BATCH + "+json");

@@ -43,21 +43,28 @@ final class JsonEvents {
     }
 
     static List<Message> batch(byte[] body) {
-        return JsonReader.read(body, json -> {
-            if (!json.parser().hasToken(JsonToken.START_ARRAY)) {
-                throw Problem.badRequest("a batch must be a JSON array");
+        return JsonReader.read(body, JsonEvents::events);
+    }
+
+    static List<Message> oneOrBatch(byte[] body) {
+        return JsonReader.read(
+                body, json -> json.parser().hasToken(JsonToken.START_ARRAY) ? events(json) : List.of(event(json)));
+    }
+
+    private static List<Message> events(JsonReader json) throws IOException {
+        if (!json.parser().hasToken(JsonToken.START_ARRAY)) {
+            throw Problem.badRequest("a batch must be a JSON array");
+        }
+        var messages = new ArrayList<Message>();
+        while (json.parser().nextToken() != JsonToken.END_ARRAY) {
+            if (messages.size() == MAX_BATCH_EVENTS) {
+                throw new Problem(
+                        StatusCodes.REQUEST_ENTITY_TOO_LARGE,
+                        "the batch is over the limit of " + MAX_BATCH_EVENTS + " events");
             }
-            var messages = new ArrayList<Message>();
-            while (json.parser().nextToken() != JsonToken.END_ARRAY) {
-                if (messages.size() == MAX_BATCH_EVENTS) {
-                    throw new Problem(
-                            StatusCodes.REQUEST_ENTITY_TOO_LARGE,
-                            "the batch is over the limit of " + MAX_BATCH_EVENTS + " events");
-                }
-                messages.add(element(json, messages.size() + 1));
-            }
-            return messages;
-        });
+            messages.add(element(json, messages.size() + 1));
+        }
+        return messages;
     }
 
     private static Message element(JsonReader json, int number) throws IOException {

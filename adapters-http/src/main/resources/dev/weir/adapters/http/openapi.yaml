@@ -375,7 +375,7 @@ components:
 
   requestBodies:
     Events:
-      description: CloudEvents 1.0. With any other media type, the attributes are in ce- headers and the body is the data.
+      description: CloudEvents 1.0. With any other media type, the attributes are in ce- headers and the body is the data. Without such headers, application/json is one event or an array.
       content:
         application/cloudevents+json: { schema: { $ref: "#/components/schemas/Entry" } }
         application/cloudevents-batch+json: { schema: { type: array, items: { $ref: "#/components/schemas/Entry" } } }

@@ -186,8 +186,24 @@ class EventsTest {
     }
 
     @Test
+    void eventsLabelledAsPlainJsonAreTheSameEvents() {
+        String event = json(",\"data\":{\"kwh\": 1.50}");
+
+        node.send(POST, event, TYPE, "application/json").hasStatus(202);
+        node.send(POST, event, TYPE, STRUCTURED).hasStatus(202);
+        node.send(POST, "[" + event.replace("\"a\"", "\"b\"") + "]", TYPE, "Application/JSON; charset=utf-8")
+                .hasStatus(202);
+
+        Payload data = Payload.json("{\"kwh\": 1.50}");
+        assertThat(node.stored())
+                .extracting(message -> List.of(message.device().value(), message.payload()))
+                .containsExactly(List.of("a", data), List.of("b", data));
+    }
+
+    @Test
     void whatIsNoCloudEventOfVersionOneIsRefused() {
-        node.send(POST, json(""), TYPE, "application/json").isProblem(400, "not a CloudEvent");
+        node.send(POST, json(""), TYPE, "text/plain").isProblem(400, "not a CloudEvent");
+        node.send(POST, "{\"kwh\": 1}", TYPE, "application/json").isProblem(400, "specversion is missing");
         node.send(POST, json("").replace("1.0", "0.3"), TYPE, STRUCTURED).isProblem(400, "specversion is \"0.3\"");
         node.send(POST, "[" + json("") + "]", TYPE, STRUCTURED).isProblem(400, "must be a JSON object");
         node.send(POST, json(""), TYPE, BATCH).isProblem(400, "must be a JSON array");
