@@ -15,6 +15,8 @@ import picocli.CommandLine.Option;
 
 /** The settings of the bus. One that is not given keeps the builder's default. */
 final class BusOptions {
+    private static final String DEFAULT_USER = "weir";
+
     @Option(
             names = "--broker-port",
             paramLabel = "PORT",
@@ -37,9 +39,11 @@ final class BusOptions {
     @Nullable
     Path ipcFolder;
 
-    @Option(names = "--bus-user", paramLabel = "NAME", description = "Goes with the password. Default: weir.")
-    @Nullable
-    String user;
+    @Option(
+            names = "--bus-user",
+            paramLabel = "NAME",
+            description = "Goes with the password. Default: " + DEFAULT_USER + ".")
+    String user = DEFAULT_USER;
 
     @Option(
             names = "--bus-password",
@@ -122,14 +126,14 @@ final class BusOptions {
     Duration jobDeadline;
 
     ZmqBus start(BindOption bind) throws IOException {
-        if (user != null && password == null) {
+        if (!user.equals(DEFAULT_USER) && password == null) {
             throw new IllegalArgumentException("--bus-user needs --bus-password or WEIR_BUS_PASSWORD");
         }
         ZmqBusBuilder bus = ZmqBus.builder()
                 .allowAnonymous(allowAnonymous)
                 .senderRate(senderMessagesPerSecond, senderBytesPerSecond)
                 .oldestFirst(oldestFirst);
-        Optional.ofNullable(password).ifPresent(given -> bus.credentials(user == null ? "weir" : user, given));
+        Optional.ofNullable(password).ifPresent(given -> bus.credentials(user, given));
         Optional.ofNullable(memoryBytes).ifPresent(bus::memoryBytes);
         Optional.ofNullable(maxMessageBytes).ifPresent(bus::maxMessageBytes);
         Optional.ofNullable(maxConnections).ifPresent(bus::maxConnections);

@@ -28,7 +28,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 
 class ConfigurationPageTest {
-    private static final Pattern STATED_IN_HELP = Pattern.compile("Default: (\\d[\\d,.]*\\d\\w*|\\d\\w*)");
+    private static final Pattern STATED_IN_HELP = Pattern.compile("Default: (\\d[\\d,.]*\\d\\w*|\\d\\w*|\\S+(?=\\.$))");
 
     @TempDir
     Path data;
@@ -63,16 +63,16 @@ class ConfigurationPageTest {
         OptionSpec option = weir.getSubcommands().get("serve").getCommandSpec().findOption(setting.flag);
         Object actual = option.getValue() == null ? defaultOfBuilder((Field) option.userObject()) : option.getValue();
 
+        Matcher help = STATED_IN_HELP.matcher(String.join(" ", option.description()));
+        if (help.find()) {
+            assertThat(help.group(1).replace("never", "none")).isEqualTo(setting.byDefault);
+        }
         if (setting.byDefault.equals("none")) {
             assertThat(Objects.toString(actual, "")).isIn("", "[]", "{}");
             return;
         }
         weir.parseArgs("serve", setting.flag + "=" + setting.byDefault);
         assertThat(String.valueOf(option.<Object>getValue())).isEqualTo(String.valueOf(actual));
-        Matcher help = STATED_IN_HELP.matcher(String.join(" ", option.description()));
-        if (help.find()) {
-            assertThat(help.group(1)).isEqualTo(setting.byDefault);
-        }
     }
 
     /** A setting that is not given leaves the builder's field of the same name as it is. */
