@@ -95,11 +95,11 @@ public final class Weir implements AutoCloseable {
             workers.add("lookup", loader, asked);
             workers.add("stage", writer, arrived);
         }
+        if (has(Role.RECEIVE) && settings.leaseTerm() != null) {
+            workers.add("erasures", new ErasureWatch(storage.erasures(), activity), new Signal(), ErasureWatch.PERIOD);
+        }
         if (has(Role.SETTLE)) {
-            workers.add(Duty.SETTLING, "settle", settler, staged, settlePeriod());
-            workers.add(Duty.HOUSEKEEPING, "housekeep", housekeeper, new Signal(), Workers.IDLE_PERIOD);
-            workers.add(Duty.HOUSEKEEPING, "erase", eraser, erasureBegun, Workers.IDLE_PERIOD);
-            workers.add(Duty.HOUSEKEEPING, "latest", latest, stored, LATEST_IDLE_PERIOD);
+            addDuties(staged, erasureBegun, stored);
         }
         if (has(Role.FEEDS)) {
             workers.add("feeds", tails, feedChanged, settings.feedPollInterval());
@@ -108,6 +108,13 @@ public final class Weir implements AutoCloseable {
         var sampler = new Sampler(settings.time(), meters, gauges, activity, receiver::pressure, workers::health);
         monitoring = new Monitoring(sampler, activity, settings.time());
         workers.add("sample", sampler, new Signal());
+    }
+
+    private void addDuties(Signal staged, Signal erasureBegun, Signal stored) {
+        workers.add(Duty.SETTLING, "settle", settler, staged, settlePeriod());
+        workers.add(Duty.HOUSEKEEPING, "housekeep", housekeeper, new Signal(), Workers.IDLE_PERIOD);
+        workers.add(Duty.HOUSEKEEPING, "erase", eraser, erasureBegun, Workers.IDLE_PERIOD);
+        workers.add(Duty.HOUSEKEEPING, "latest", latest, stored, LATEST_IDLE_PERIOD);
     }
 
     /** What another node stages raises no signal here. */

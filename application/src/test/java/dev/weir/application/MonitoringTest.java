@@ -198,6 +198,27 @@ class MonitoringTest {
         assertThat(node.weir.monitoring().refusals()).isEmpty();
     }
 
+    @Test
+    void aDeviceErasedThroughAnotherNodeIsForgottenUntilItSendsAgain() {
+        SteppedWeir other = node;
+        node = other.another(builder -> builder.leaseTerm(Duration.ofSeconds(10)));
+        node.weir.devices().save(METER, device -> device.withSecret("secret"));
+        node.send(Sender.of(METER, "secret"), message(1));
+        node.send(Sender.of(METER, "wrong"));
+        assertThat(node.weir.monitoring().activity(METER)).isPresent();
+        assertThat(node.weir.monitoring().refusals()).hasSize(1);
+
+        other.weir.devices().erase(METER);
+        pass(1);
+
+        assertThat(node.weir.monitoring().activity(METER)).isEmpty();
+        assertThat(node.weir.monitoring().refusals()).isEmpty();
+        node.send(message(2));
+        pass(1);
+        assertThat(node.weir.monitoring().activity(METER).orElseThrow().messages())
+                .isOne();
+    }
+
     private void pass(int seconds) {
         for (int i = 0; i < seconds; i++) {
             node.workAfter(SECOND);

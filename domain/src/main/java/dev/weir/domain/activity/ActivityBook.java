@@ -82,8 +82,12 @@ public final class ActivityBook {
     }
 
     public void forget(DeviceId device) {
-        tracks.remove(device);
-        refusals.forget(device);
+        forgetUnlessSeenAfter(device, Long.MAX_VALUE);
+    }
+
+    public void forgetUnlessSeenAfter(DeviceId device, long timeMs) {
+        tracks.computeIfPresent(device, (id, track) -> track.lastSeenAtMs() > timeMs ? track : null);
+        refusals.forgetUnlessAfter(device, timeMs);
     }
 
     /** If the book is full, forgets the tenth of its devices that have been quiet longest. */
