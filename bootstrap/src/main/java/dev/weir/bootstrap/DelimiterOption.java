@@ -1,5 +1,8 @@
 package dev.weir.bootstrap;
 
+import dev.weir.bootstrap.files.Format;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** What parts the cells of a CSV file. */
@@ -7,6 +10,11 @@ final class DelimiterOption {
     @Option(
             names = "--delimiter",
             paramLabel = "CHAR",
-            description = "Between CSV cells, such as ';' or tab. Default: ','.")
-    char delimiter = ',';
+            description = "Between CSV cells, such as ';' or tab. Default: tab for a .tsv file, else ','.")
+    @Nullable
+    Character delimiter;
+
+    char delimiterOf(@Nullable Path file) {
+        return delimiter == null ? Format.delimiterOf(file) : delimiter;
+    }
 }

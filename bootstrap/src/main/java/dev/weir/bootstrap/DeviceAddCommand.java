@@ -3,10 +3,12 @@ package dev.weir.bootstrap;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.bootstrap.files.Fleet;
+import dev.weir.bootstrap.files.Format;
 import dev.weir.bootstrap.files.Rows;
 import dev.weir.bootstrap.terminal.Progress;
 import dev.weir.bootstrap.terminal.Words;
 import dev.weir.domain.device.DeviceId;
+import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -76,6 +78,9 @@ final class DeviceAddCommand implements Action {
         if (csv != null && id == null && fields.isEmpty()) {
             addFleet(csv);
         } else if (csv == null && id != null) {
+            if (Format.isNameOfCsv(id) && new File(id).isFile()) {
+                throw new IllegalArgumentException(id + " is a file, not a device; write --csv before it");
+            }
             var device = DeviceId.of(id);
             AdminClient.Answer saved = new AdminClient(server).put(DeviceCommand.path(device), fields.toString());
             output.result(saved.body(), (saved.created() ? "registered " : "updated ") + device);

@@ -87,6 +87,9 @@ final class ExportCommand implements Action {
         if (toMs != null && toMs <= fromMs) {
             throw new IllegalArgumentException("--to must be later than --from");
         }
+        if (file != null) {
+            Format.requireText(file);
+        }
         try (Store store = where.existingStore();
                 Weir weir = Weir.builder(store.storage()).build();
                 Progress progress = Progress.of(command.commandLine().getErr(), "reading")) {
@@ -109,7 +112,7 @@ final class ExportCommand implements Action {
     }
 
     private void export(Weir weir, Writer text, Progress progress) throws IOException {
-        var writer = new ReadingWriter(text, format == null ? Format.of(file) : format, cells.delimiter);
+        var writer = new ReadingWriter(text, format == null ? Format.of(file) : format, cells.delimiterOf(file));
         Sink sink = (readings, share) -> {
             for (Arrival reading : readings) {
                 writer.write(reading);

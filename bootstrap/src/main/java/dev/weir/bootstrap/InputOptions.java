@@ -26,7 +26,7 @@ final class InputOptions {
     Charset encoding = UTF_8;
 
     Rows csv(Path file, Names wanted, Consumer<String> notes) throws IOException {
-        return Rows.csv(TextFile.open(file, encoding), cells.delimiter, wanted, Names.of(ignored), notes);
+        return Rows.csv(TextFile.open(file, encoding), cells.delimiterOf(file), wanted, Names.of(ignored), notes);
     }
 
     Rows ndjson(Path file) throws IOException {

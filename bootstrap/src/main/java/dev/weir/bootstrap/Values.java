@@ -41,7 +41,7 @@ final class Values {
                 .registerConverter(int.class, text -> (int) number(text, Integer.MAX_VALUE))
                 .registerConverter(Integer.class, text -> (int) number(text, Integer.MAX_VALUE))
                 .registerConverter(Duration.class, Values::duration)
-                .registerConverter(char.class, Values::delimiter)
+                .registerConverter(Character.class, Values::delimiter)
                 .registerConverter(Charset.class, Values::encoding)
                 .registerConverter(ZoneId.class, Values::zone)
                 .registerConverter(Format.class, text -> choice(Format.class, text))

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -110,6 +111,29 @@ class ExportTest {
         assertThat(weir.out("export")).hasLineCount(1).contains("\"data\":{  \"kwh\": 1 },");
         weir.out("export", "-o", folder.resolve("one.ndjson"));
         assertThat(weir.out("import", folder.resolve("one.ndjson"))).contains("stored 0, duplicates 1");
+    }
+
+    @Test
+    void aTsvFileHasTabs() throws IOException {
+        Shell weir = storeOf(List.of(Message.keyed(METER, "1", Payload.json("1"))));
+        Path file = folder.resolve("all.TSV");
+
+        weir.out("export", "-o", file);
+
+        assertThat(file).content().startsWith("\"device\"\t\"devicetime\"\t");
+        assertThat(weir.out("import", file)).contains("stored 0, duplicates 1");
+    }
+
+    @Test
+    void aWorkbookOrCompressedFileIsNeitherWrittenOverNorRead() throws IOException {
+        Shell weir = storeOf(List.of(Message.keyed(METER, "1", Payload.json("1"))));
+        Path workbook = Files.writeString(folder.resolve("march.xlsx"), "PK");
+
+        weir.run("export", "-o", workbook).assertFailed(2, "workbook", "use CSV");
+        weir.run("import", workbook).assertFailed(2, "workbook", "use CSV");
+        weir.run("export", "-o", folder.resolve("all.csv.gz")).assertFailed(2, "compressed", "pipe");
+
+        assertThat(workbook).hasContent("PK");
     }
 
     @Test

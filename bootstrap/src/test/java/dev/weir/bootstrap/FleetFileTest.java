@@ -60,6 +60,15 @@ class FleetFileTest {
     }
 
     @Test
+    void aFileNamedWithoutItsFlagDoesNotBecomeADevice() throws IOException {
+        Files.writeString(file, "id\nmeter\n");
+
+        Outcome.of("device", "add", file, "--data", data).assertFailed(2, "write --csv before it");
+
+        assertThat(devices()).isEmpty();
+    }
+
+    @Test
     void eachFaultyLineIsNamedAndNothingChanges() throws IOException {
         Files.writeString(file, """
                 id,name,enabled,minIntervalMs

@@ -49,6 +49,7 @@ public final class TextFile extends Reader {
         if (Files.isDirectory(file)) {
             throw new IOException(file + " is a folder, not a file");
         }
+        Format.requireText(file);
         return new TextFile(file.toString(), Files.newInputStream(file), Files.size(file), encoding);
     }
 
