@@ -3,6 +3,7 @@ package dev.weir.bootstrap;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.weir.bootstrap.terminal.Progress;
 import dev.weir.bootstrap.terminal.Words;
+import dev.weir.domain.storage.StoragePlugin;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -37,6 +38,10 @@ final class BackupCommand implements Action {
         }
         long bytes;
         try (Progress progress = output.progress("megabyte")) {
+            for (StoragePlugin plugin : ClassPath.implementationsOf(StoragePlugin.class)) {
+                progress.note("the copy leaves out what the plug-in "
+                        + plugin.getClass().getName() + " keeps");
+            }
             bytes = Backup.copy(where.existingFolder(), new DataFolder(target), progress);
         }
         output.result(

@@ -75,6 +75,17 @@ class PluginsTest {
     }
 
     @Test
+    void aBackupWarnsThatItLacksWhatAPluginKeeps() throws IOException {
+        provide(StoragePlugin.class, OwnStaging.class.getName());
+        Servers.start(data).close();
+
+        Outcome backup = Outcome.of("backup", data.resolve("copy"), "--data", data);
+
+        assertThat(backup.status()).isZero();
+        assertThat(backup.err()).contains("leaves out", "PluginsTest$OwnStaging");
+    }
+
+    @Test
     void aPluginWhoseClassIsMissingIsNamed() throws IOException {
         provide(StoragePlugin.class, "com.acme.Gone");
 
