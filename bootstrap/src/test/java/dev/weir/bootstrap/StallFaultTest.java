@@ -21,7 +21,9 @@ class StallFaultTest {
         MariaDbServer database = MariaDbServer.shared();
         try (var relay = new Relay(database.port())) {
             String url = database.newDatabase().replace(":" + database.port() + "/", ":" + relay.port() + "/");
-            try (var weir = new ServerUnderLoad(data, "--db", url + "&socketTimeout=2000&connectTimeout=1000")) {
+            // The relay listens for a statement's text, which a cache would send only once.
+            url += "&cachePrepStmts=false&socketTimeout=2000&connectTimeout=1000";
+            try (var weir = new ServerUnderLoad(data, "--db", url)) {
                 for (int round = 0; round < Load.ROUNDS; round++) {
                     List<String> texts = LAST_WORDS.get(round % LAST_WORDS.size());
                     weir.rideOut(() -> relay.stallAfter(texts), relay::resume);
