@@ -20,7 +20,7 @@ import java.util.function.Function;
 final class StagingWriter implements Task {
 
     private static final int BATCH_MESSAGES = 1000;
-    private static final int BATCH_BYTES = 1024 * 1024;
+    private static final int BATCH_BYTES = 96 * 1024;
     private static final int COMMIT_BYTES = 4 * 1024 * 1024;
     // What a waiting frame costs in memory beside its records: the future, and the transport's place for the answer.
     private static final int OVERHEAD_BYTES = 256;

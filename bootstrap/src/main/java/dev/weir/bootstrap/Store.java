@@ -35,6 +35,8 @@ public final class Store implements AutoCloseable {
             "30000",
             "useServerPrepStmts",
             "true",
+            "transactionIsolation",
+            "REPEATABLE-READ",
             "prepStmtCacheSize",
             "64");
 
@@ -156,6 +158,8 @@ public final class Store implements AutoCloseable {
 
     private static HikariDataSource mariaDbPool(String name, String url, int connections) {
         HikariDataSource pool = pool(name, url, MARIADB, connections);
+        // Switching it off and on again would cost each transaction two round trips.
+        pool.setAutoCommit(false);
         // A node that froze, or a connection that fell silent, would otherwise keep its locks for hours.
         long givenUpAfter = (parse(url).socketTimeout() + 999L) / 1000;
         long seconds = givenUpAfter == 0 ? SILENT_SECONDS : Math.min(givenUpAfter, SILENT_SECONDS);

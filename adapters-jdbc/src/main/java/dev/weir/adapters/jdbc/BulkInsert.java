@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** Inserts many rows through plain JDBC, since building a jOOQ parameter for each value would cost more than the row. */
 final class BulkInsert {
     private static final int HELD_ROWS = 500;
-    private static final int HELD_BYTES = 1024 * 1024;
+    // For a packet over 128 KiB, MariaDB's driver allocates 1 MiB, and over that 16 MiB, again in each transaction.
+    private static final int HELD_BYTES = 80 * 1024;
     // MariaDB's bulk protocol is slow with a clause for taken keys, and so is a statement of hundreds of rows.
     private static final int MARIADB_UPSERT_ROWS = 20;
 
