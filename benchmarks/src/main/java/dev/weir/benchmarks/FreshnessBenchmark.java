@@ -35,8 +35,8 @@ final class FreshnessBenchmark implements Callable<Integer> {
     @Option(names = "--by", split = ",", description = "Default: long_poll,sse.")
     List<Following> ways = List.of(Following.values());
 
-    @Option(names = "--warm-up", description = "Seconds. Default: 20.")
-    int warmUpSeconds = 20;
+    @Option(names = "--warm-up", description = "Seconds. Default: 40.")
+    int warmUpSeconds = 40;
 
     @Option(names = "--seconds", description = "Default: 15.")
     int seconds = 15;

@@ -4,6 +4,7 @@ import dev.weir.benchmarks.Report;
 import dev.weir.client.simulator.Fleet;
 import dev.weir.client.simulator.FleetBuilder;
 import dev.weir.client.simulator.Latency;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -23,25 +24,31 @@ public final class LatencyBenchmark extends Scenario {
     @Nullable
     Double rate;
 
-    @Option(names = "--at-once", description = "Readings of one device that fall due together. Default: 1.")
-    int atOnce = 1;
+    @Option(
+            names = "--at-once",
+            split = ",",
+            description = "Readings of one device that fall due together, and so share a packet. Default: 10,1.")
+    List<Integer> groupSizes = List.of(10, 1);
 
     @Override
     void measure(Arena arena) throws Exception {
         double offered = rate == null ? arena.sustained().median() / 2 : rate;
-        String label =
-                arena.label(String.format(Locale.ROOT, "acknowledgement p99 at %,.0f/s, %d at once", offered, atOnce));
-        arena.results.atMost(arena.results.once(label, () -> offer(label, offered, arena)), TARGET_MS);
+        for (int atOnce : groupSizes) {
+            String label = arena.label(
+                    String.format(Locale.ROOT, "acknowledgement p99 at %,.0f/s, %d at once", offered, atOnce));
+            arena.results.atMost(arena.results.once(label, () -> offer(label, offered, atOnce, arena)), TARGET_MS);
+        }
     }
 
-    private Figure offer(String label, double offered, Arena arena) throws Exception {
+    private static Figure offer(String label, double offered, int atOnce, Arena arena) throws Exception {
         WeirServer server = arena.weir();
         FleetBuilder fleet = server.fleet().rate(offered).readingsAtOnce(atOnce);
         try (var load = new FleetLoad(server, fleet)) {
-            Figure p99 = server.profiled(label, () -> {
-                TimeUnit.SECONDS.sleep(arena.options.leadInSeconds);
-                return arena.rounds.repeat(label, " ms", () -> round(server, load.fleet, arena.options.seconds));
-            });
+            // Small commits take other paths than a flood's, which the compiler has to go over again.
+            TimeUnit.SECONDS.sleep(arena.options.warmUpSeconds / 2);
+            Figure p99 = server.profiled(
+                    label,
+                    () -> arena.rounds.repeat(label, " ms", () -> round(server, load.fleet, arena.options.seconds)));
             load.finishAndAudit();
             return p99;
         }
