@@ -3,16 +3,17 @@ package dev.weir.benchmarks.ingest;
 import dev.weir.benchmarks.Report;
 import dev.weir.benchmarks.Site;
 import dev.weir.client.simulator.FleetBuilder;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "large-store",
         header = "The sustained rate with 20 million readings stored against 200,000; late and keyed messages there.",
-        description = "One warm server is measured as in sustained, with MariaDB's buffer pool at 128 MB: first with"
-                + " its readings cut back to 200,000 before each round, then with the large history, which SQL puts"
-                + " in. Late readings then land all over that history. Last, the ledger of keys is given as many keys,"
-                + " and devices without clocks send keyed messages.")
+        description = "One warm server, with MariaDB's buffer pool at 128 MB, is met by a new fleet in each round:"
+                + " first with its readings cut back to 200,000 before each, then with the large history, which SQL"
+                + " puts in. The rest is measured as in sustained: the usual workload; late readings that land all over"
+                + " that history; and keyed messages, once the ledger of keys has been given as many keys.")
 public final class LargeStoreBenchmark extends Scenario {
     private static final long SMALL = 200_000;
     private static final long BUFFER_POOL_BYTES = 128L << 20;
@@ -36,18 +37,18 @@ public final class LargeStoreBenchmark extends Scenario {
                 Report.require(pool == BUFFER_POOL_BYTES, "the buffer pool has " + pool + " bytes");
             }
             server.warmUp();
-            String label = arena.label("stored from 200,000 readings on");
-            Figure small = arena.results.once(
-                    label,
-                    () -> arena.rounds.repeat(
-                            label, Figure.PER_SECOND, () -> fromSmall(history, server, arena.rounds)));
+            Figure small = inRounds(arena, "200,000", () -> {
+                history.resetTo(SMALL);
+                return newFleetRate(server, arena.rounds);
+            });
 
             long start = System.nanoTime();
             history.resetTo(large);
             Report.line("    put in %,d readings in %.0f s", large, Report.secondsSince(start));
-            Figure usual = sustain(arena, server, "stored", server.fleet(), FleetLoad.USUAL_BACKLOG);
-            arena.results.atLeast(usual, 0.9, small);
+            arena.results.atLeast(
+                    inRounds(arena, millions + " million", () -> newFleetRate(server, arena.rounds)), 0.9, small);
             if (!plainOnly) {
+                Figure usual = sustain(arena, server, "stored", server.fleet(), FleetLoad.USUAL_BACKLOG);
                 FleetBuilder late = server.fleet().steppingClock(Workload.START, Workload.STEP, History.span(large));
                 arena.results.atLeast(
                         sustain(arena, server, "late readings", late, SLOW_BACKLOG),
@@ -60,8 +61,13 @@ public final class LargeStoreBenchmark extends Scenario {
         }
     }
 
-    private static double fromSmall(History history, WeirServer server, Rounds rounds) throws Exception {
-        history.resetTo(SMALL);
+    private static Figure inRounds(Arena arena, String size, Callable<Double> round) throws Exception {
+        String label = arena.label("stored from " + size + " readings on");
+        return arena.results.once(label, () -> arena.rounds.repeat(label, Figure.PER_SECOND, round));
+    }
+
+    /** A lead-in would make the small store large, so neither size gets one. */
+    private static double newFleetRate(WeirServer server, Rounds rounds) throws Exception {
         try (var load = new FleetLoad(server, server.fleet())) {
             // Until the backlog has built up, receiving takes more than its share.
             Rounds.await(load, FleetLoad.USUAL_BACKLOG / 2);
