@@ -45,9 +45,6 @@ final class EntryJson {
     private final JsonGenerator out;
     private final long epoch;
     private final SerializableString source;
-    private final Stamp time = new Stamp(TIME);
-    private final Stamp deviceTime = new Stamp(DEVICE_TIME);
-    private final Stamp receivedTime = new Stamp(RECEIVED_TIME);
 
     private EntryJson(JsonGenerator out, Feed feed) {
         this.out = out;
@@ -91,11 +88,11 @@ final class EntryJson {
     private void write(Entry entry) throws IOException {
         out.writeStartObject();
         constant(SPEC_VERSION, VERSION);
-        plain(ID, new Cursor(epoch, entry.position()).text().getBytes(UTF_8));
+        plain(ID, new Cursor(epoch, entry.position()).text());
         constant(SOURCE, source);
         field(TYPE, entry.content().type());
         field(SUBJECT, entry.content().subject());
-        time.write(entry.appendedAtMs());
+        plain(TIME, Times.text(entry.appendedAtMs()));
         if (entry.content().isTombstone()) {
             out.writeStringField("method", "DELETE");
         }
@@ -114,13 +111,13 @@ final class EntryJson {
         if (message.deviceTimeMs().isPresent()) {
             long timeMs = message.deviceTimeMs().getAsLong();
             if (Times.isWritable(timeMs)) {
-                deviceTime.write(timeMs);
+                plain(DEVICE_TIME, Times.text(timeMs));
             } else {
                 // A string, since a CloudEvents integer has only 32 bits.
                 out.writeStringField("devicetimems", Long.toString(timeMs));
             }
         }
-        receivedTime.write(reading.receivedAtMs());
+        plain(RECEIVED_TIME, Times.text(reading.receivedAtMs()));
         field(MESSAGE_ID, message.messageId().isEmpty() ? null : message.messageId());
         attributes(message.attributes());
         payload(message.payload());
@@ -181,34 +178,16 @@ final class EntryJson {
     }
 
     /** For text of Weir's own making, which needs no escaping: looking for some is a third of an entry's cost. */
-    private void plain(SerializableString name, byte[] text) throws IOException {
+    private void plain(SerializableString name, String value) throws IOException {
         out.writeFieldName(name);
-        out.writeRawUTF8String(text, 0, text.length);
+        byte[] bytes = value.getBytes(UTF_8);
+        out.writeRawUTF8String(bytes, 0, bytes.length);
     }
 
     private void field(SerializableString name, @Nullable String value) throws IOException {
         if (value != null) {
             out.writeFieldName(name);
             out.writeString(value);
-        }
-    }
-
-    /** A field that holds a time. It keeps the last one's text, since the entries of a batch share their times. */
-    private final class Stamp {
-        private final SerializableString name;
-        private long lastMs;
-        private byte @Nullable [] text;
-
-        Stamp(SerializableString name) {
-            this.name = name;
-        }
-
-        void write(long epochMs) throws IOException {
-            if (text == null || epochMs != lastMs) {
-                text = Times.text(epochMs).getBytes(UTF_8);
-                lastMs = epochMs;
-            }
-            plain(name, text);
         }
     }
 }
