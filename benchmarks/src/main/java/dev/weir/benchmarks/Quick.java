@@ -25,7 +25,8 @@ final class Quick {
                 benchmark
                         .getCommandSpec()
                         .addOption(OptionSpec.builder(OPTION)
-                                .description("Smaller defaults, and SQLite alone: rough figures from a cold JVM.")
+                                .description(
+                                        "Smaller defaults, and Weir on SQLite only: rough figures from a cold JVM.")
                                 .build());
                 if (given) {
                     benchmark.setDefaultValueProvider(new PropertiesDefaultProvider(defaults));

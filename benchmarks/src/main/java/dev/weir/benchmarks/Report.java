@@ -25,8 +25,10 @@ public final class Report {
         return (System.nanoTime() - startNanos) / 1e9;
     }
 
+    /** Of two middle values, this is their mean. */
     public static double median(List<Double> values) {
-        return percentile(values, 50);
+        List<Double> sorted = values.stream().sorted().toList();
+        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
     }
 
     static String spread(List<Double> waitsMs) {

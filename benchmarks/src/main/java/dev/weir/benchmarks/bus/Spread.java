@@ -1,14 +1,16 @@
 package dev.weir.benchmarks.bus;
 
+import dev.weir.benchmarks.Report;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.DoubleStream;
 
 /** One figure over the rounds. */
 record Spread(double least, double median, double most) {
     static Spread of(DoubleStream values) {
-        double[] sorted = values.sorted().toArray();
-        int last = sorted.length - 1;
-        return new Spread(sorted[0], (sorted[last / 2] + sorted[(last + 1) / 2]) / 2, sorted[last]);
+        List<Double> all = values.boxed().toList();
+        return new Spread(Collections.min(all), Report.median(all), Collections.max(all));
     }
 
     String text(int decimals) {

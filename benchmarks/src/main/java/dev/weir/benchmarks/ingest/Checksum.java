@@ -6,9 +6,12 @@ import java.sql.SQLException;
 
 /**
  * The count of a set of readings, and a sum over their devices and sequences. A lost or doubled reading changes the
- * count; one of each, the sum.
+ * count; one of each, nearly always the sum.
  */
 final class Checksum {
+    // Unlike that of sequences, so that swapping a device and a sequence changes the sum.
+    private static final long DEVICE_OFFSET = 10_007;
+
     private long count;
     private long sum;
 
@@ -24,13 +27,14 @@ final class Checksum {
 
     void add(long device, long sequence) {
         count++;
-        sum += (device + 1) * (sequence + 1);
+        sum += (device + DEVICE_OFFSET) * (sequence + 1);
     }
 
     /** Fails unless the readings after this position are just these. The SQL gives a row's sequence. */
     void requireStored(Site site, long afterPosition, String sequenceSql) throws SQLException {
         long[] stored = site.numbers("SELECT COUNT(*), SUM((CAST(SUBSTR(device, " + (Workload.ID_PREFIX.length() + 1)
-                + ") AS INTEGER) + 1) * (CAST(" + sequenceSql + " AS INTEGER) + 1)) FROM readings WHERE position > "
+                + ") AS INTEGER) + " + DEVICE_OFFSET + ") * (CAST(" + sequenceSql
+                + " AS INTEGER) + 1)) FROM readings WHERE position > "
                 + afterPosition);
         Report.require(
                 stored[0] == count && stored[1] == sum,

@@ -9,10 +9,8 @@ import java.util.Locale;
 record Figure(String label, String unit, List<Double> values) {
     static final String PER_SECOND = "/s";
 
-    /** Of two middle values, this is their mean. */
     double median() {
-        List<Double> sorted = values.stream().sorted().toList();
-        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+        return Report.median(values);
     }
 
     double min() {

@@ -69,6 +69,15 @@ final class FleetLoad implements Progress, AutoCloseable {
         Checksum.of(fleet.producedByDevice()).requireStored(server.site, positionBefore, "message_id");
     }
 
+    /** Fails if far fewer duplicates arrived than the workload has, which would make the server's job easier. */
+    void requireResends() throws Exception {
+        WeirServer.Status now = server.status();
+        long stored = now.stored() - before.stored();
+        long duplicates = now.duplicates() - before.duplicates();
+        Report.require(
+                2 * duplicates * Workload.RESENT_ONE_IN >= stored, "only " + duplicates + " resends in " + stored);
+    }
+
     private WeirServer.Status topUp() throws Exception {
         WeirServer.Status now = server.status();
         fleet.allow(backlog - now.backlog());

@@ -79,6 +79,7 @@ final class WeirServer implements AutoCloseable {
             return stored;
         });
         load.finishAndAudit();
+        load.requireResends();
         return rate;
     }
 

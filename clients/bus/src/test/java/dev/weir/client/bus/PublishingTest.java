@@ -41,6 +41,15 @@ class PublishingTest {
     }
 
     @Test
+    void aTopicThatIsNotTextKeepsItsBytes() {
+        var publication = new Publication(new byte[] {(byte) 0xff, 0}, Body.EMPTY);
+
+        publication.topicBytes()[0] = 1;
+
+        assertThat(publication.topicBytes()).containsExactly(0xff, 0);
+    }
+
+    @Test
     void eachSubscriptionGetsTheTopicsUnderItsPrefixUntilItEnds() throws Exception {
         BusClient client = subscriber("", this::note);
         client.subscribe("Räder/", publication -> heard.add("again"));
