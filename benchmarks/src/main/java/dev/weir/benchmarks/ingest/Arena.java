@@ -33,6 +33,12 @@ final class Arena implements AutoCloseable {
         return "Weir on " + engine.title() + ", " + what;
     }
 
+    /** Takes a figure of Weir's, with a value from each round. */
+    Figure inRounds(String what, String unit, Callable<Double> round) throws Exception {
+        String label = label(what);
+        return results.once(label, () -> rounds.repeat(label, unit, round));
+    }
+
     /** Returns how many readings Weir stores a second on the usual workload. */
     Figure sustained() throws Exception {
         String label = label("stored");

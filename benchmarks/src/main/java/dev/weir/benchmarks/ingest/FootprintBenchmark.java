@@ -27,15 +27,10 @@ public final class FootprintBenchmark extends Scenario {
         note(arena, "memory after full load", " MiB", residentMib(loaded.node));
         try (var site = new Site(arena.engine)) {
             note(arena, "first start", " s", secondsToStart(site));
-            String label = arena.label("start");
-            arena.results.once(label, () -> arena.rounds.repeat(label, " s", () -> secondsToStart(site)));
+            arena.inRounds("start", " s", () -> secondsToStart(site));
             try (var node = new Node(site, List.of())) {
                 TimeUnit.SECONDS.sleep(arena.options.leadInSeconds);
-                String idle = arena.label("idle CPU");
-                arena.results.once(
-                        idle,
-                        () -> arena.rounds.repeat(
-                                idle, "% of a core", () -> percentOfCore(node, arena.options.seconds)));
+                arena.inRounds("idle CPU", "% of a core", () -> percentOfCore(node, arena.options.seconds));
                 note(arena, "idle memory", " MiB", residentMib(node));
             }
         }

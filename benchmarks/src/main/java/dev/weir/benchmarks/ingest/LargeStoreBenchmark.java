@@ -3,7 +3,6 @@ package dev.weir.benchmarks.ingest;
 import dev.weir.benchmarks.Report;
 import dev.weir.benchmarks.Site;
 import dev.weir.client.simulator.FleetBuilder;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -37,7 +36,7 @@ public final class LargeStoreBenchmark extends Scenario {
                 Report.require(pool == BUFFER_POOL_BYTES, "the buffer pool has " + pool + " bytes");
             }
             server.warmUp();
-            Figure small = inRounds(arena, "200,000", () -> {
+            Figure small = arena.inRounds("stored from 200,000 readings on", Figure.PER_SECOND, () -> {
                 history.resetTo(SMALL);
                 return newFleetRate(server, arena.rounds);
             });
@@ -45,8 +44,11 @@ public final class LargeStoreBenchmark extends Scenario {
             long start = System.nanoTime();
             history.resetTo(large);
             Report.line("    put in %,d readings in %.0f s", large, Report.secondsSince(start));
-            arena.results.atLeast(
-                    inRounds(arena, millions + " million", () -> newFleetRate(server, arena.rounds)), 0.9, small);
+            Figure grown = arena.inRounds(
+                    "stored from " + millions + " million readings on",
+                    Figure.PER_SECOND,
+                    () -> newFleetRate(server, arena.rounds));
+            arena.results.atLeast(grown, 0.9, small);
             if (!plainOnly) {
                 Figure usual = sustain(arena, server, "stored", server.fleet(), FleetLoad.USUAL_BACKLOG);
                 FleetBuilder late = server.fleet().steppingClock(Workload.START, Workload.STEP, History.span(large));
@@ -59,11 +61,6 @@ public final class LargeStoreBenchmark extends Scenario {
                         sustain(arena, server, "keyed messages", server.fleet().noClock(), SLOW_BACKLOG), usual);
             }
         }
-    }
-
-    private static Figure inRounds(Arena arena, String size, Callable<Double> round) throws Exception {
-        String label = arena.label("stored from " + size + " readings on");
-        return arena.results.once(label, () -> arena.rounds.repeat(label, Figure.PER_SECOND, round));
     }
 
     /** A lead-in would make the small store large, so neither size gets one. */
