@@ -46,7 +46,11 @@ record MigrationScript(String folder, String prefix, String historyTable) {
                 ? ""
                 : migrations.stream()
                         .map(migration -> sqlOf(migration) + recordOf(migration))
-                        .collect(joining("", HISTORY.formatted(historyTable), ""));
+                        .collect(joining("", creatingHistory(), ""));
+    }
+
+    String creatingHistory() {
+        return HISTORY.formatted(historyTable);
     }
 
     Stream<String> tablesOf(MigrationInfo migration) {

@@ -34,6 +34,7 @@ record Migrations(Database database, String part) {
                 flyway.repair();
             }
             if (!pending.isEmpty()) {
+                createHistory();
                 flyway.migrate();
             }
         } catch (FlywayException e) {
@@ -51,6 +52,11 @@ record Migrations(Database database, String part) {
 
     String pendingSql() {
         return script().applying(pending(flyway()));
+    }
+
+    /** Beside other tables Flyway makes a history only as a baseline, which fails if two nodes do it at once. */
+    private void createHistory() {
+        database.update(transaction -> transaction.sql().execute(script().creatingHistory()));
     }
 
     /** Only reads. It throws if no migration could make the schema right. */
@@ -134,9 +140,6 @@ record Migrations(Database database, String part) {
                 .failOnMissingLocations(true)
                 .placeholders(Map.of("prefix", database.tablePrefix()))
                 .table(historyTable())
-                // Other tables in the database are not a sign that these exist.
-                .baselineOnMigrate(true)
-                .baselineVersion("0")
                 .load();
     }
 

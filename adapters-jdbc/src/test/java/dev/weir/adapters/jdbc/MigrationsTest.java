@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -156,7 +157,7 @@ class MigrationsTest {
         assertThat(tablesAndIndexes()).contains("tokens");
     }
 
-    @Test
+    @RepeatedTest(20)
     void nodesThatMigrateAnEmptyDatabaseAtOnceAllSucceed() {
         open(Engine.MARIADB);
 
