@@ -25,7 +25,7 @@ final class Receiver implements Reception {
     private final Settings settings;
     private final DeviceRegistry registry;
     private final DeviceLoader loader;
-    private final StagingWriter writer;
+    private final CommitQueue commits;
     private final Throttle throttle;
     private final Gauges gauges;
     private final Meters meters;
@@ -37,7 +37,7 @@ final class Receiver implements Reception {
             Settings settings,
             DeviceRegistry registry,
             DeviceLoader loader,
-            StagingWriter writer,
+            CommitQueue commits,
             Throttle throttle,
             Gauges gauges,
             Meters meters,
@@ -46,7 +46,7 @@ final class Receiver implements Reception {
         this.settings = settings;
         this.registry = registry;
         this.loader = loader;
-        this.writer = writer;
+        this.commits = commits;
         this.throttle = throttle;
         this.gauges = gauges;
         this.meters = meters;
@@ -101,7 +101,7 @@ final class Receiver implements Reception {
         if (!open) {
             // Closing may have emptied the queues just before this call filled one.
             loader.abandon(Receipt.Busy.Cause.NOT_RECEIVING);
-            writer.abandonQueued(Receipt.Busy.Cause.NOT_RECEIVING);
+            commits.abandonQueued(Receipt.Busy.Cause.NOT_RECEIVING);
         }
         return receipt;
     }
@@ -140,13 +140,13 @@ final class Receiver implements Reception {
             return CompletableFuture.completedFuture(decision);
         }
         boolean proven = sender.proves(device == null ? null : device.secret());
-        return writer.submit(BatchFormat.pack(messages, nowMs, proven), messages.size(), nowMs, decision);
+        return commits.submit(BatchFormat.pack(messages, nowMs, proven), messages.size(), nowMs, decision);
     }
 
     Pressure pressure() {
-        long backlog = writer.messagesInFlight() + gauges.backlog();
+        long backlog = commits.messagesInFlight() + gauges.backlog();
         return settings.loadLimits()
-                .pressure(new Load(writer.commitDelayMs(), writer.bytesInFlight(), backlog, gauges.freeDiskBytes()));
+                .pressure(new Load(commits.delayMs(), commits.bytesInFlight(), backlog, gauges.freeDiskBytes()));
     }
 
     void stop() {

@@ -65,8 +65,8 @@ public final class Weir implements AutoCloseable {
         long writerId = settings.random().nextLong();
         var throttle = new Throttle(settings.time(), settings.random());
         var loader = new DeviceLoader(storage.registry(), meters, asked);
-        var writer = new StagingWriter(
-                storage.staging(), settings.time(), gauges, meters, arrived, staged, throttle::busy, writerId);
+        var commits = new CommitQueue(settings.time(), settings.loadLimits(), arrived, throttle::busy);
+        var writer = new StagingWriter(commits, storage.staging(), settings.time(), gauges, meters, staged, writerId);
 
         var reader = new FeedReader(storage, meters);
         var ahead = new ReadAhead(reader, settings.time());
@@ -82,7 +82,7 @@ public final class Weir implements AutoCloseable {
         feeds = new Feeds(storage.feeds(), reader, ahead, tails, housekeeper, settings);
         tokens = new Tokens(storage, settings.time());
         receiver = new Receiver(
-                settings, storage.registry(), loader, writer, throttle, gauges, meters, activity, timestamps);
+                settings, storage.registry(), loader, commits, throttle, gauges, meters, activity, timestamps);
         settler = new Settler(storage, settings.unknownDevices(), timestamps, gauges, meters, onStored);
         backfill = new Backfill(storage.staging(), settings, ~writerId);
         devices = new Devices(storage, timestamps, erasureBegun, tails, activity);

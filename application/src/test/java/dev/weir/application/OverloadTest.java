@@ -59,9 +59,7 @@ class OverloadTest {
     @Test
     void messagesThatWaitToBeStagedCannotFillMemory() {
         var node = new SteppedWeir(builder -> builder.maxBytesInFlight(100_000));
-        List<CompletableFuture<Receipt>> receipts = IntStream.range(0, 100)
-                .mapToObj(i -> node.weir.receive(large(DeviceId.of("camera-" + i), 10_000)))
-                .toList();
+        List<CompletableFuture<Receipt>> receipts = picturesFromCameras(node, 100, 10_000);
 
         node.work();
 
@@ -98,6 +96,35 @@ class OverloadTest {
     }
 
     @Test
+    void whatWasLetInBeforeTheStoreShowedItsSlownessIsRefusedRatherThanAnsweredLate() {
+        var node = new SteppedWeir();
+        node.storage.always("staging.append", Fault.before(() -> node.clock.advance(Duration.ofMillis(2500))));
+        List<CompletableFuture<Receipt>> receipts = picturesFromCameras(node, 10, 256 * 1024);
+
+        node.work();
+
+        assertThat(receipts.subList(0, 4)).allMatch(receipt -> receipt.getNow(null) instanceof Receipt.Accepted);
+        receipts.subList(4, 10).forEach(receipt -> assertBusy(receipt.getNow(null), OVERLOADED));
+        assertThat(node.totals().quarantined()).isEqualTo(4);
+        assertThat(node.send(message(1))).isEqualTo(CARRY_ON);
+    }
+
+    @Test
+    void aSmallCommitDoesNotHideTheSlownessThatALargeOneShowed() {
+        var node = new SteppedWeir();
+        node.storage.once("staging.append", Fault.before(() -> node.clock.advance(Duration.ofSeconds(3))));
+        picturesFromCameras(node, 2, 256 * 1024);
+        node.work();
+        node.storage.once("staging.append", Fault.before(() -> node.clock.advance(Duration.ofMillis(5))));
+        node.send(message(1));
+
+        List<CompletableFuture<Receipt>> receipts = picturesFromCameras(node, 4, 256 * 1024);
+        node.work();
+
+        assertBusy(receipts.get(3).getNow(null), OVERLOADED);
+    }
+
+    @Test
     void aDiskThatFillsPacesThenRefusesAndFreeingSpaceEndsIt() {
         var free = new AtomicLong(180);
         var node = new SteppedWeir(builder -> builder.freeDisk(free::get, 100));
@@ -123,6 +150,12 @@ class OverloadTest {
         node.send(message(2));
 
         assertThat(node.stored()).containsExactly(message(1), message(2));
+    }
+
+    private static List<CompletableFuture<Receipt>> picturesFromCameras(SteppedWeir node, int cameras, int bytes) {
+        return IntStream.range(0, cameras)
+                .mapToObj(i -> node.weir.receive(large(DeviceId.of("camera-" + i), bytes)))
+                .toList();
     }
 
     private static Message large(DeviceId device, int bytes) {

@@ -84,12 +84,18 @@ public final class Admission {
         return Math.pow(2 * FULL_ALLOWANCE, headroom) / 2;
     }
 
-    /** Grows geometrically with pressure, and with the crowd being turned away; spread so that it returns thinly. */
+    /** Grows with pressure, and with the crowd being turned away; spread so that it returns thinly. */
     private long waitMs(double level) {
-        double progress = (Math.min(level, 1.25) - Pressure.PACING_FROM) / (1 - Pressure.PACING_FROM);
-        double meanMs = WAIT_AT_PACING_MS
-                * Math.pow(WAIT_AT_LIMIT_MS / WAIT_AT_PACING_MS, progress)
-                * (1 + recentRefusals / CROWD_REFUSALS);
+        double meanMs = loneWaitMs(level) * (1 + recentRefusals / CROWD_REFUSALS);
         return (long) (Math.min(meanMs, MAX_WAIT.toMillis() / 1.5) * random.nextDouble(0.5, 1.5));
+    }
+
+    /** Geometric up to the limit. Past it, only in step with the work that waits, or the store would finish and idle. */
+    private static double loneWaitMs(double level) {
+        if (level >= 1) {
+            return WAIT_AT_LIMIT_MS * level;
+        }
+        double progress = (level - Pressure.PACING_FROM) / (1 - Pressure.PACING_FROM);
+        return WAIT_AT_PACING_MS * Math.pow(WAIT_AT_LIMIT_MS / WAIT_AT_PACING_MS, progress);
     }
 }

@@ -48,7 +48,7 @@ class AdmissionTest {
 
     @Test
     void waitsGrowWithTheLoad() {
-        List<Double> means = Stream.of(0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.2)
+        List<Double> means = Stream.of(0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
                 .map(level -> waits(level, 200).summaryStatistics().getAverage())
                 .toList();
 
@@ -57,6 +57,12 @@ class AdmissionTest {
         }
         assertThat(means.get(0)).isBetween(15.0, 25.0);
         assertThat(means.get(5)).isBetween(1800.0, 2200.0);
+    }
+
+    @Test
+    void pastTheLimitWaitsGrowOnlyAsFastAsTheLoad() {
+        assertThat(waits(1.5, 200).summaryStatistics().getAverage()).isBetween(2800.0, 3200.0);
+        assertThat(waits(3, 200).summaryStatistics().getAverage()).isBetween(5600.0, 6400.0);
     }
 
     @Test
