@@ -11,6 +11,7 @@ import dev.weir.domain.reading.HistoryQuery;
 import dev.weir.domain.reading.Reading;
 import dev.weir.domain.storage.Storage;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -51,9 +52,31 @@ public final class Devices {
         return saved;
     }
 
+    /** Registers, without a secret, those that are not registered, and returns all of them. */
+    public Map<DeviceId, Device> registerAll(Set<DeviceId> ids) {
+        Map<DeviceId, Device> known = findAll(ids);
+        if (known.size() == ids.size()) {
+            return known;
+        }
+        long nowMs = timestamps.nowMs();
+        List<Device> newcomers = ids.stream()
+                .filter(id -> !known.containsKey(id))
+                .sorted()
+                .map(id -> Device.plain(id, nowMs))
+                .toList();
+        storage.registry().registerAbsent(newcomers, nowMs);
+        tails.changed(FeedName.DEVICES);
+        return storage.registry().findAll(ids);
+    }
+
     public Optional<Device> find(DeviceId id) {
+        return Optional.ofNullable(findAll(Set.of(id)).get(id));
+    }
+
+    /** Returns those that are registered. */
+    public Map<DeviceId, Device> findAll(Set<DeviceId> ids) {
         storage.registry().refresh();
-        return Optional.ofNullable(storage.registry().findAll(Set.of(id)).get(id));
+        return storage.registry().findAll(ids);
     }
 
     /** Returns 1 to 1,000 devices in id order, from the first or from the one that follows {@code after}. */

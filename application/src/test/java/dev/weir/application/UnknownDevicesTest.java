@@ -18,6 +18,7 @@ import dev.weir.domain.reception.Receipt.Refused.Reason;
 import dev.weir.domain.reception.Sender;
 import dev.weir.domain.tally.Tally;
 import dev.weir.testkit.ManualClock;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class UnknownDevicesTest {
@@ -47,6 +48,19 @@ class UnknownDevicesTest {
 
         assertThat(node.weir.quarantine().release(STRANGER)).isEqualTo(new Tally(1, 0, -1, 0, 0));
         assertThat(node.stored()).containsExactly(SECOND, FIRST);
+    }
+
+    @Test
+    void registeringManyAtOnceLeavesThoseThatAreRegisteredAsTheyAre() {
+        Devices devices = node.weir.devices();
+        Device slowed =
+                devices.save(METER, device -> device.withMinIntervalMs(5)).device();
+        assertThat(devices.findAll(Set.of(METER, STRANGER))).containsOnlyKeys(METER);
+
+        assertThat(devices.registerAll(Set.of(METER, STRANGER)))
+                .containsOnlyKeys(METER, STRANGER)
+                .containsEntry(METER, slowed)
+                .isEqualTo(devices.findAll(Set.of(METER, STRANGER)));
     }
 
     @Test

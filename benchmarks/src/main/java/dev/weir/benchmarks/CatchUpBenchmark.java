@@ -1,6 +1,6 @@
 package dev.weir.benchmarks;
 
-import dev.weir.bootstrap.Store;
+import dev.weir.bootstrap.store.Store;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

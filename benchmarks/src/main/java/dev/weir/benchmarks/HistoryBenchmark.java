@@ -1,7 +1,7 @@
 package dev.weir.benchmarks;
 
 import dev.weir.application.Weir;
-import dev.weir.bootstrap.Store;
+import dev.weir.bootstrap.store.Store;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.message.Message;
 import dev.weir.domain.reading.HistoryQuery;

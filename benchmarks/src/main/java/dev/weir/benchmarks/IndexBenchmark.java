@@ -1,6 +1,6 @@
 package dev.weir.benchmarks;
 
-import dev.weir.bootstrap.Store;
+import dev.weir.bootstrap.store.Store;
 import dev.weir.domain.message.Message;
 import java.time.Duration;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.weir.benchmarks;
 
-import dev.weir.bootstrap.Store;
+import dev.weir.bootstrap.store.DataFolder;
+import dev.weir.bootstrap.store.Store;
 import dev.weir.testkit.mariadb.MariaDbServer;
 import java.io.IOException;
 import java.sql.Connection;
@@ -15,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A new, empty store with full durability, which is deleted on closing. MariaDB runs with its defaults. */
 public final class Site implements AutoCloseable {
-    private static final String SQLITE_SETTINGS =
-            "?journal_mode=WAL&synchronous=FULL&cache_size=-32000&busy_timeout=30000";
+    private static final String SQLITE_SETTINGS = "?cache_size=-32000&busy_timeout=30000";
 
     private final ScratchFolder folder = new ScratchFolder();
     private final Engine engine;
@@ -49,7 +49,7 @@ public final class Site implements AutoCloseable {
     public Connection connect() throws SQLException {
         return DriverManager.getConnection(
                 db == null
-                        ? "jdbc:sqlite:" + folder.path().resolve("weir.db") + SQLITE_SETTINGS
+                        ? "jdbc:sqlite:" + new DataFolder(folder.path()).storeFile() + SQLITE_SETTINGS
                         : db + "&useServerPrepStmts=true");
     }
 

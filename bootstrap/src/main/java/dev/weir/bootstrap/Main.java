@@ -2,6 +2,26 @@ package dev.weir.bootstrap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.bootstrap.admin.DeviceCommand;
+import dev.weir.bootstrap.admin.QuarantineCommand;
+import dev.weir.bootstrap.admin.StatusCommand;
+import dev.weir.bootstrap.admin.TailCommand;
+import dev.weir.bootstrap.admin.TokenCommand;
+import dev.weir.bootstrap.demo.DemoCommand;
+import dev.weir.bootstrap.demo.SimulateCommand;
+import dev.weir.bootstrap.server.BusCommand;
+import dev.weir.bootstrap.server.ServeCommand;
+import dev.weir.bootstrap.server.SettleCommand;
+import dev.weir.bootstrap.settings.SettingSources;
+import dev.weir.bootstrap.settings.Values;
+import dev.weir.bootstrap.store.BackupCommand;
+import dev.weir.bootstrap.store.MigrateCommand;
+import dev.weir.bootstrap.store.RenewEpochsCommand;
+import dev.weir.bootstrap.terminal.Action;
+import dev.weir.bootstrap.terminal.Failures;
+import dev.weir.bootstrap.terminal.StopSignal;
+import dev.weir.bootstrap.transfer.ExportCommand;
+import dev.weir.bootstrap.transfer.ImportCommand;
 import dev.weir.domain.text.Text;
 import java.io.PrintWriter;
 import java.util.Arrays;

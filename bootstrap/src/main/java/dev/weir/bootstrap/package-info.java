@@ -1,4 +1,4 @@
-/** Configuration, wiring and the {@code weir} command. Nothing here is an API: embedders start from the core. */
+/** Configuration, wiring and the {@code weir} command. Nothing here or below is an API: embedders start from the core. */
 @NullMarked
 package dev.weir.bootstrap;
 

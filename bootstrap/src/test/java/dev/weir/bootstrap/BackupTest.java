@@ -3,6 +3,9 @@ package dev.weir.bootstrap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.application.Weir;
+import dev.weir.bootstrap.server.Server;
+import dev.weir.bootstrap.store.DataFolder;
+import dev.weir.bootstrap.store.Store;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.message.Message;
 import dev.weir.domain.message.Payload;

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.weir.adapters.zmq.ZmqBus;
+import dev.weir.bootstrap.server.Server;
 import dev.weir.domain.bus.Call;
 import dev.weir.domain.bus.Frames;
 import dev.weir.domain.bus.Outcome.Reply;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.weir.bootstrap.server.Server;
 import dev.weir.testkit.mariadb.MariaDbServer;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -7,6 +7,8 @@ import dev.weir.adapters.feed.FeedRoutes;
 import dev.weir.adapters.tcp.TcpServer;
 import dev.weir.adapters.zmq.ZmqBus;
 import dev.weir.application.Weir;
+import dev.weir.bootstrap.server.Server;
+import dev.weir.bootstrap.settings.Values;
 import dev.weir.domain.housekeeping.Retention;
 import dev.weir.testkit.memory.MemoryStorage;
 import java.io.IOException;
@@ -77,15 +79,16 @@ class ConfigurationPageTest {
 
     /** A setting that is not given leaves the builder's field of the same name as it is. */
     private static Object defaultOfBuilder(Field setting) throws Exception {
-        if (setting.equals(FeedOptions.class.getDeclaredField("retention"))) {
+        String options = setting.getDeclaringClass().getSimpleName();
+        if (options.equals("FeedOptions") && setting.getName().equals("retention")) {
             return Retention.DEFAULT;
         }
         try (Weir weir = Weir.builder(new MemoryStorage()).build()) {
             Object builder = Map.of(
-                            NetworkOptions.class, TcpServer.builder(weir.reception()),
-                            FeedOptions.class, FeedRoutes.builder(weir),
-                            BusOptions.class, ZmqBus.builder())
-                    .getOrDefault(setting.getDeclaringClass(), Weir.builder(new MemoryStorage()));
+                            "NetworkOptions", TcpServer.builder(weir.reception()),
+                            "FeedOptions", FeedRoutes.builder(weir),
+                            "BusOptions", ZmqBus.builder())
+                    .getOrDefault(options, Weir.builder(new MemoryStorage()));
             for (Field field : builder.getClass().getDeclaredFields()) {
                 if (field.getName().equals(setting.getName())) {
                     return ReflectionSupport.tryToReadFieldValue(field, builder).get();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.application.Weir;
+import dev.weir.bootstrap.store.Store;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.feed.Content;
 import dev.weir.domain.feed.FeedName;

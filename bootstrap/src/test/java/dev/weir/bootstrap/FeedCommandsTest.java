@@ -2,6 +2,7 @@ package dev.weir.bootstrap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.bootstrap.server.Server;
 import dev.weir.testkit.JavaProcess;
 import dev.weir.testkit.Ports;
 import java.net.Socket;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.bootstrap.server.Server;
 import dev.weir.domain.device.Device;
 import dev.weir.domain.device.DeviceId;
 import java.io.IOException;

@@ -2,6 +2,8 @@ package dev.weir.bootstrap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.bootstrap.server.Server;
+import dev.weir.bootstrap.store.DataFolder;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.testkit.JavaProcess;
 import java.io.IOException;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.weir.bootstrap.server.Server;
 import dev.weir.testkit.Prerequisite;
 import java.nio.file.Files;
 import java.nio.file.Path;

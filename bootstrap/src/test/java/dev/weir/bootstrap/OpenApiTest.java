@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.weir.adapters.feed.FeedRoutes;
 import dev.weir.adapters.http.HttpApi;
+import dev.weir.bootstrap.server.Server;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.ArrayList;

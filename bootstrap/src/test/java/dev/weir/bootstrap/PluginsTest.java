@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.adapters.tcp.TcpServer;
 import dev.weir.adapters.tcp.codec.Codec;
 import dev.weir.adapters.tcp.teltonika.TeltonikaCodec;
+import dev.weir.bootstrap.server.Server;
 import dev.weir.domain.storage.Storage;
 import dev.weir.domain.storage.StoragePlugin;
 import dev.weir.testkit.memory.MemoryStorage;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.awaitility.Awaitility.await;
 
+import dev.weir.bootstrap.server.Server;
 import dev.weir.client.feed.CursorStore;
 import dev.weir.client.feed.FeedClient;
 import dev.weir.client.feed.FeedEntry;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.bootstrap.server.Server;
 import dev.weir.client.simulator.AuditReport;
 import dev.weir.client.simulator.FeedAudit;
 import dev.weir.client.simulator.Fleet;

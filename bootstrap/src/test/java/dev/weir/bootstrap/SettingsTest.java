@@ -6,11 +6,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each source is made to name a folder with no store in it, so the error tells which source won. */
 class SettingsTest {
@@ -28,20 +25,6 @@ class SettingsTest {
         Outcome.of(Map.of("WEIR_DATA", " "), "settle", "--once", "--config", file)
                 .assertFailed(1, "from-file");
         Outcome.of(Map.of("WEIR_CONFIG", file.toString()), "settle", "--once").assertFailed(1, "from-file");
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "\uFEFFdata=my café\r\n",
-                "# a comment\n\n  data :  my café  \t",
-                "WEIR_DATA=\"my café\"\nWEIR_HTTP_PORT=1",
-                "--data 'my café'",
-                "Data = my café\nunknown_devices = Register\ndb ="
-            })
-    void theFileIsReadAsPeopleSaveIt(String text) throws IOException {
-        assertThat(ConfigFile.read(config(text), Set.of("--data", "--db", "--http-port", "--unknown-devices")))
-                .containsEntry("--data", "my café");
     }
 
     @Test

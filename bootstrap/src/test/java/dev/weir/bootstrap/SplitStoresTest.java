@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.application.Role;
 import dev.weir.application.Weir;
+import dev.weir.bootstrap.store.Store;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.feed.Entry;

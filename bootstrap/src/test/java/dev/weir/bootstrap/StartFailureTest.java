@@ -1,5 +1,6 @@
 package dev.weir.bootstrap;
 
+import dev.weir.bootstrap.store.DataFolder;
 import dev.weir.testkit.Ports;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -3,6 +3,7 @@ package dev.weir.bootstrap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.bootstrap.server.Server;
 import dev.weir.testkit.Prerequisite;
 import java.io.InputStream;
 import java.net.http.HttpClient;

@@ -1,11 +1,11 @@
 package dev.weir.benchmarks.ingest;
 
 import dev.weir.benchmarks.Site;
+import dev.weir.bootstrap.store.Store;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.SplittableRandom;
 
 /** Bare batched inserts into Weir's own readings table, with no resends and with nothing hashed or looked up. */
@@ -14,22 +14,23 @@ final class Ceiling extends SqlPeer {
     private static final int TRANSACTION = 20_000;
     private static final int FINGERPRINT_BYTES = 16;
 
+    private final Store store;
     private final long bucketMs;
 
     Ceiling(Site.Engine engine) throws IOException, SQLException {
         super(engine);
-        site.open().close();
+        store = site.open();
         bucketMs = site.number("SELECT bucket_ms FROM ledger");
+    }
+
+    /** Has the server's own settings. */
+    @Override
+    Connection connect() throws SQLException {
+        return store.readingsPool().getConnection();
     }
 
     @Override
     void write(Connection connection) throws SQLException {
-        if (site.engine() == Site.Engine.SQLITE) {
-            try (Statement sql = connection.createStatement()) {
-                // As the server has it.
-                sql.execute("PRAGMA wal_autocheckpoint = 16000");
-            }
-        }
         connection.setAutoCommit(false);
         var random = new SplittableRandom(1);
         byte[] payload = Workload.payload();
@@ -54,6 +55,12 @@ final class Ceiling extends SqlPeer {
     @Override
     String countQuery() {
         return "SELECT COUNT(*) FROM readings";
+    }
+
+    @Override
+    public void close() {
+        store.close();
+        super.close();
     }
 
     private void add(PreparedStatement insert, long number, long nowMs, byte[] fingerprint, byte[] payload)

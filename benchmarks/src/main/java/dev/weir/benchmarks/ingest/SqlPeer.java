@@ -21,9 +21,13 @@ abstract class SqlPeer implements Peer {
     /** Returns a query for the number of readings that are stored. */
     abstract String countQuery();
 
+    Connection connect() throws SQLException {
+        return site.connect();
+    }
+
     final Peer start(int connections) {
         writers.start(connections, () -> {
-            try (Connection connection = site.connect()) {
+            try (Connection connection = connect()) {
                 write(connection);
             }
         });
@@ -44,7 +48,7 @@ abstract class SqlPeer implements Peer {
     }
 
     @Override
-    public final void close() {
+    public void close() {
         site.close();
     }
 }

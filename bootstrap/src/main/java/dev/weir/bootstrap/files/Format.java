@@ -17,7 +17,7 @@ public enum Format {
         return hasExtension(name, "csv|tsv");
     }
 
-    public static char delimiterOf(@Nullable Path file) {
+    static char delimiterOf(@Nullable Path file) {
         return hasExtension(String.valueOf(file), "tsv") ? '\t' : ',';
     }
 

@@ -21,7 +21,7 @@ public abstract sealed class Rows implements Closeable permits CsvRows, JsonRows
     }
 
     /** The header is the first row that has a {@code wanted} column. The rows above it are titles, and are noted. */
-    public static Rows csv(TextFile file, char delimiter, Names wanted, Names ignored, Consumer<String> notes)
+    static Rows csv(TextFile file, char delimiter, Names wanted, Names ignored, Consumer<String> notes)
             throws IOException {
         try {
             return new CsvRows(file, delimiter, wanted, ignored, notes);
@@ -31,7 +31,7 @@ public abstract sealed class Rows implements Closeable permits CsvRows, JsonRows
         }
     }
 
-    public static Rows ndjson(TextFile file, Names ignored) {
+    static Rows ndjson(TextFile file, Names ignored) {
         return new JsonRows(file, ignored);
     }
 

@@ -11,7 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A file's text, without a byte order mark, and with a limit on how much of it one row may take. */
-public final class TextFile extends Reader {
+final class TextFile extends Reader {
     /** Room for the largest payload, in base64 or with each quote doubled. */
     static final int MAX_ROW_CHARS = 10_000_000;
 
@@ -42,7 +42,7 @@ public final class TextFile extends Reader {
     }
 
     /** Opens standard input for {@code -}. */
-    public static TextFile open(Path file, Charset encoding) throws IOException {
+    static TextFile open(Path file, Charset encoding) throws IOException {
         if (file.toString().equals("-")) {
             return new TextFile("standard input", System.in, 0, encoding);
         }

@@ -1,4 +1,4 @@
-/** Output for a person at a terminal. */
+/** What each command is, and how it speaks to a person or a script. */
 @NullMarked
 package dev.weir.bootstrap.terminal;
 

@@ -1,0 +1,105 @@
+package dev.weir.bootstrap.admin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.weir.bootstrap.terminal.Action;
+import dev.weir.bootstrap.terminal.Output;
+import dev.weir.bootstrap.terminal.Output.Column;
+import dev.weir.bootstrap.terminal.Words;
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.text.Text;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "quarantine",
+        description = "Decide on messages that were acknowledged, and then set aside.",
+        subcommands = {QuarantineCommand.ListAll.class, QuarantineCommand.Release.class, QuarantineCommand.Drop.class})
+public final class QuarantineCommand {
+    private static String path(DeviceId device) {
+        return "/quarantine/" + AdminClient.segment(device.value());
+    }
+
+    @Command(name = "list", description = "Print what waits and why, or one device's messages.")
+    static final class ListAll implements Action {
+        private static final int SHOWN_CHARS = 80;
+        private static final List<Column> GROUPS = List.of(
+                Column.of("DEVICE", "device"),
+                new Column(
+                        "MESSAGES", group -> Words.number(group.path("messages").asLong())),
+                Column.of("FIRST", "firstReceivedAt"),
+                Column.of("LAST", "lastReceivedAt"),
+                Column.of("WHY", "detail"));
+        private static final List<Column> MESSAGES = List.of(
+                Column.of("RECEIVED", "receivedAt"),
+                Column.of("ID", "messageId"),
+                Column.of("REASON", "reason"),
+                new Column("PAYLOAD", ListAll::payload));
+
+        @Parameters(paramLabel = "DEVICE", arity = "0..1", description = "Print its messages, oldest first.")
+        @Nullable
+        String id;
+
+        @Mixin
+        Output output = new Output();
+
+        @Mixin
+        ClientOptions server = new ClientOptions();
+
+        @Override
+        public boolean run(PrintWriter out) throws IOException, InterruptedException {
+            String path = id == null ? "/quarantine" : path(DeviceId.of(id));
+            output.list(
+                    new AdminClient(server).pages(path + "?limit=1000"),
+                    id == null ? "quarantine is empty" : Text.quote(id) + " has nothing in quarantine",
+                    id == null ? GROUPS : MESSAGES);
+            return true;
+        }
+
+        private static String payload(JsonNode message) {
+            return Text.shorten(
+                    message.has("data")
+                            ? message.path("data").toString()
+                            : "base64 " + message.path("data_base64").asText(),
+                    SHOWN_CHARS);
+        }
+    }
+
+    @Command(name = "release", description = "Store what a device has in quarantine. It does not register the device.")
+    static final class Release implements Action {
+        @Mixin
+        OneDevice target = new OneDevice();
+
+        @Override
+        public boolean run(PrintWriter out) throws IOException, InterruptedException {
+            JsonNode moved = new AdminClient(target.server)
+                    .post(path(target.id()) + "/release", JsonNodeFactory.instance.objectNode());
+            long stored = moved.path("stored").asLong();
+            long duplicates = moved.path("duplicates").asLong();
+            target.output.result(
+                    moved,
+                    "released " + Words.count(stored + duplicates, "message") + " of " + target.id() + ": stored "
+                            + Words.number(stored) + ", duplicates " + Words.number(duplicates));
+            return true;
+        }
+    }
+
+    @Command(name = "drop", description = "Delete what a device has in quarantine. This cannot be undone.")
+    static final class Drop implements Action {
+        @Mixin
+        OneDevice target = new OneDevice();
+
+        @Override
+        public boolean run(PrintWriter out) throws IOException, InterruptedException {
+            JsonNode gone = new AdminClient(target.server).delete(path(target.id()));
+            target.output.result(
+                    gone, "dropped " + Words.count(gone.path("dropped").asLong(), "message") + " of " + target.id());
+            return true;
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package dev.weir.bootstrap.server;
+
+import dev.weir.adapters.feed.FeedRoutes;
+import dev.weir.adapters.http.HttpApi;
+import dev.weir.adapters.http.WebServer;
+import dev.weir.adapters.tcp.TcpServer;
+import dev.weir.adapters.tcp.TcpServerBuilder;
+import dev.weir.adapters.zmq.ZmqBus;
+import dev.weir.application.Weir;
+import dev.weir.bootstrap.store.DataFolder;
+import dev.weir.bootstrap.store.Store;
+import dev.weir.domain.storage.Storage;
+import io.undertow.server.HttpHandler;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.URI;
+import java.nio.file.Files;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** One running node: the core, its storage and its listeners, wired together. */
+public final class Server implements AutoCloseable {
+    private final Deque<Runnable> stops;
+    private final Store store;
+    private final Weir weir;
+    private final String adminToken;
+    private final List<TcpServer.Listener> devicePorts;
+    private final Optional<ZmqBus> bus;
+    private final URI url;
+
+    private Server(
+            ServerOptions options,
+            UnaryOperator<Storage> aroundStorage,
+            UnaryOperator<HttpHandler> aroundRoutes,
+            Deque<Runnable> stops)
+            throws IOException {
+        this.stops = stops;
+        NetworkOptions network = options.network;
+        DataFolder folder = options.store.folder();
+        store = options.store.store();
+        stops.push(store::close);
+        bus = options.bus.start(options.core.roles, network.bind);
+        bus.ifPresent(started -> stops.push(started::close));
+        var metrics = new Metrics();
+        weir = options.core
+                .weir(store, aroundStorage.apply(store.storage()))
+                .monitor(metrics)
+                .build();
+        stops.push(weir::close);
+        adminToken = options.adminToken == null ? folder.adminTokenMadeIfAbsent() : options.adminToken.strip();
+        FeedRoutes feeds = options.feeds.routes(weir, adminToken);
+        stops.push(feeds::close);
+        HttpApi api = network.api(weir, adminToken).metrics(metrics::scrape);
+        bus.map(BusReport::new).ifPresent(report -> {
+            metrics.add(report);
+            api.bus(report::json);
+        });
+        WebServer.Builder webSettings = network.web(aroundRoutes.apply(feeds.handler(api.build())));
+        Optional<TcpServerBuilder> tcpSettings = network.tcp(weir);
+
+        store.migrate();
+        options.feeds.saveRetention(weir);
+        bus.ifPresent(started -> options.bus.join(weir, started));
+        weir.start();
+        Optional<TcpServer> tcp = tcpSettings.map(TcpServerBuilder::start);
+        tcp.ifPresent(started -> stops.push(started::close));
+        WebServer web = webSettings.start();
+        stops.push(web::close);
+        // Again, so that waiting readers are answered while their connections are still open.
+        stops.push(feeds::close);
+        tcp.ifPresent(started -> stops.push(started::stopIntake));
+
+        devicePorts = tcp.map(TcpServer::listeners).orElse(List.of());
+        url = BindOption.url(network.tls.covers(TlsOptions.Listener.HTTP) ? "https" : "http", web.address());
+        if (Files.isDirectory(folder.path())) {
+            folder.serverUrl(url);
+            stops.push(() -> folder.forgetServer(url));
+        }
+    }
+
+    /** Leaves nothing running if it fails. */
+    public static Server start(ServerOptions options) throws IOException {
+        return start(options, UnaryOperator.identity(), UnaryOperator.identity());
+    }
+
+    public static Server start(
+            ServerOptions options, UnaryOperator<Storage> aroundStorage, UnaryOperator<HttpHandler> aroundRoutes)
+            throws IOException {
+        var stops = new ArrayDeque<Runnable>();
+        try {
+            return new Server(options, aroundStorage, aroundRoutes, stops);
+        } catch (IOException | RuntimeException e) {
+            stops.forEach(Runnable::run);
+            throw e;
+        }
+    }
+
+    public Weir weir() {
+        return weir;
+    }
+
+    public URI url() {
+        return url;
+    }
+
+    public String adminToken() {
+        return adminToken;
+    }
+
+    public List<TcpServer.Listener> devicePorts() {
+        return devicePorts;
+    }
+
+    public Optional<ZmqBus> bus() {
+        return bus;
+    }
+
+    public void describe(PrintWriter out) {
+        fact(out, "store", store.description());
+        fact(out, "http", url);
+        for (TcpServer.Listener port : devicePorts) {
+            fact(out, port.protocol(), BindOption.url(port.tls() ? "tls" : "tcp", port.address()));
+        }
+        bus.ifPresent(started -> BusOptions.describe(started, out));
+    }
+
+    public static void fact(PrintWriter out, String name, Object value) {
+        out.println("%-12s %s".formatted(name, value));
+    }
+
+    /** Stops intake, answers what was committed, and only then stops the core and closes its storage. */
+    @Override
+    public void close() {
+        while (!stops.isEmpty()) {
+            stops.pop().run();
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.weir.bootstrap.store;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.weir.bootstrap.settings.ClassPath;
+import dev.weir.bootstrap.settings.ConfigOption;
+import dev.weir.bootstrap.terminal.Action;
+import dev.weir.bootstrap.terminal.Output;
+import dev.weir.bootstrap.terminal.Progress;
+import dev.weir.bootstrap.terminal.Words;
+import dev.weir.domain.storage.StoragePlugin;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "backup",
+        description = "Copy the embedded store as it is at one moment, while the server runs.",
+        footer =
+                "%nThe copy is a data folder. To restore it: stop the server, put a copy of it in the old folder's place,"
+                        + " run 'weir renew-epochs', and serve.")
+public final class BackupCommand implements Action {
+    @Parameters(paramLabel = "FOLDER", description = "A new or empty one.")
+    Path target = Path.of("");
+
+    @Mixin
+    Output output = new Output();
+
+    @Mixin
+    ConfigOption config = new ConfigOption();
+
+    @Mixin
+    StoreOptions where = new StoreOptions();
+
+    @Override
+    public boolean run(PrintWriter out) throws IOException {
+        if (where.db != null) {
+            throw new IllegalArgumentException(
+                    "this copies only the embedded store; use mariadb-dump --single-transaction");
+        }
+        long bytes;
+        try (Progress progress = output.progress("megabyte")) {
+            for (StoragePlugin plugin : ClassPath.implementationsOf(StoragePlugin.class)) {
+                progress.note("the copy leaves out what the plug-in "
+                        + plugin.getClass().getName() + " keeps");
+            }
+            bytes = Backup.copy(where.existingFolder(), new DataFolder(target), progress);
+        }
+        output.result(
+                JsonNodeFactory.instance
+                        .objectNode()
+                        .put("folder", target.toString())
+                        .put("bytes", bytes),
+                "copied " + Words.count(bytes, "byte") + " to " + target + ", and checked the copy");
+        return true;
+    }
+}

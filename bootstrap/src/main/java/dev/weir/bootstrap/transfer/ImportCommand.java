@@ -1,0 +1,120 @@
+package dev.weir.bootstrap.transfer;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.weir.application.Weir;
+import dev.weir.bootstrap.files.Columns;
+import dev.weir.bootstrap.files.Format;
+import dev.weir.bootstrap.files.InputOptions;
+import dev.weir.bootstrap.files.ReadingReader;
+import dev.weir.bootstrap.files.Rows;
+import dev.weir.bootstrap.settings.ConfigOption;
+import dev.weir.bootstrap.settings.PolicyOption;
+import dev.weir.bootstrap.settings.RoomOptions;
+import dev.weir.bootstrap.store.Store;
+import dev.weir.bootstrap.store.StoreOptions;
+import dev.weir.bootstrap.terminal.Action;
+import dev.weir.bootstrap.terminal.Output;
+import dev.weir.bootstrap.terminal.Progress;
+import dev.weir.bootstrap.terminal.Words;
+import dev.weir.domain.device.UnknownDevicePolicy;
+import dev.weir.domain.tally.Tally;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "import",
+        description = "Bring in readings from NDJSON or CSV. It is safe to repeat, and beside a running server.",
+        footer = {
+            "%nA row needs a device, and a time or a message id. Its other columns become a JSON payload. Each line that"
+                    + " is rejected is named; the others are imported, and the exit status is 1.%n",
+            "  weir import readings.ndjson --register",
+            "  weir import old.csv --device-column meter --time-column read_at --time-zone Europe/Berlin"
+        })
+public final class ImportCommand implements Action {
+    @Parameters(paramLabel = "FILE", description = "An export, or another system's history; - is standard input.")
+    Path file = Path.of("-");
+
+    @Option(names = "--format", paramLabel = "ndjson|csv", description = "Default: csv for a .csv file, else ndjson.")
+    @Nullable
+    Format format;
+
+    @Option(
+            names = "--register",
+            description = "Register unknown devices, without a secret. Default: reject their lines.")
+    boolean register;
+
+    @Mixin
+    ColumnOptions meaning = new ColumnOptions();
+
+    @Mixin
+    InputOptions input = new InputOptions();
+
+    @Mixin
+    Output output = new Output();
+
+    @Mixin
+    ConfigOption config = new ConfigOption();
+
+    @Mixin
+    StoreOptions where = new StoreOptions();
+
+    @Mixin
+    PolicyOption policy = new PolicyOption();
+
+    @Mixin
+    RoomOptions room = new RoomOptions();
+
+    @Override
+    public boolean run(PrintWriter out) throws IOException {
+        Columns columns = meaning.columns();
+        boolean csv = (format == null ? Format.of(file) : format) == Format.CSV;
+        try (Progress progress = output.progress("row");
+                Rows rows = csv ? input.csv(file, columns.device(), progress::note) : input.ndjson(file)) {
+            rows.requireColumns(meaning.named());
+            return importAll(rows, new ReadingReader(rows, columns), progress);
+        }
+    }
+
+    private boolean importAll(Rows rows, ReadingReader readings, Progress progress) throws IOException {
+        boolean registers = register || policy.unknownDevices == UnknownDevicePolicy.REGISTER;
+        try (Store store = registers ? where.store() : where.existingStore();
+                Weir weir = Weir.builder(store.storage())
+                        .unknownDevices(policy.unknownDevices)
+                        .maxPayloadBytes(room.maxPayloadBytes)
+                        .build()) {
+            store.migrate();
+            Tally before = weir.status().totals();
+            var job = new ImportJob(store, weir, room, registers, progress);
+            job.run(rows, readings);
+            progress.clear();
+            report(job, before, weir.status().totals());
+            return job.rejected() == 0;
+        }
+    }
+
+    private void report(ImportJob job, Tally before, Tally after) {
+        long stored = after.stored() - before.stored();
+        long duplicates = after.duplicates() - before.duplicates();
+        long other = after.total() - before.total() - stored - duplicates;
+        // Whoever settles first takes the staged rows, so only the store's totals tell where they went.
+        boolean alone = stored + duplicates + other == job.imported();
+        output.result(
+                JsonNodeFactory.instance
+                        .objectNode()
+                        .put("imported", job.imported())
+                        .put("rejected", job.rejected())
+                        .put("stored", stored)
+                        .put("duplicates", duplicates)
+                        .put("quarantinedOrErased", other),
+                "imported " + Words.count(job.imported(), "row") + ", rejected " + Words.number(job.rejected())
+                        + (alone ? ": " : "; with what devices sent meanwhile: ") + "stored " + Words.number(stored)
+                        + ", duplicates " + Words.number(duplicates)
+                        + (other == 0 ? "" : ", quarantined or erased " + Words.number(other)));
+    }
+}
