@@ -62,6 +62,7 @@ final class FreshnessBenchmark implements Callable<Integer> {
                             Report.percentile(waits.toConsumerMs(), 99) < 20, "to the consumer in under 20 ms at p99");
                 }
                 Report.require(fleet.counts().busy() == 0, fleet.counts());
+                Report.line("    audit: %s", node.audit(fleet));
             }
         }
         return 0;
