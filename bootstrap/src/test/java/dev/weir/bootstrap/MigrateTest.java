@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.bootstrap.server.Server;
+import dev.weir.testkit.JavaProcess;
 import dev.weir.testkit.mariadb.MariaDbServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,8 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.Statement;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -45,6 +48,27 @@ class MigrateTest {
             ResultSet rows = sql.executeQuery("SELECT device FROM iot_readings");
             assertThat(rows.next()).isTrue();
             assertThat(rows.getString(1)).isEqualTo("meter");
+        }
+    }
+
+    @Test
+    void serversThatStartTogetherOnAnEmptyFolderAllComeUpWithOneToken() throws Exception {
+        List<JavaProcess> servers = Stream.generate(
+                        () -> JavaProcess.start(WeirProcess.command("serve", Servers.arguments(data))))
+                .limit(3)
+                .toList();
+        try {
+            servers.forEach(server -> server.await("^Weir is ready"));
+            for (JavaProcess server : servers) {
+                assertThat(WeirProcess.api(server, data)
+                                .admin("GET", "/status", "")
+                                .statusCode())
+                        .isEqualTo(200);
+            }
+        } finally {
+            for (JavaProcess server : servers) {
+                server.close();
+            }
         }
     }
 

@@ -53,7 +53,7 @@ public final class JdbcStorage implements Storage {
 
     /**
      * Creates the tables or brings them up to date, and logs a warning for each database setting that puts commits at
-     * risk.
+     * risk. Several nodes may do it at once on MariaDB. On SQLite all but one may then fail, and can try again.
      *
      * @throws StorageException if the database cannot be reached, its schema is newer than this program, or it has
      *     another's table under a name that Weir needs

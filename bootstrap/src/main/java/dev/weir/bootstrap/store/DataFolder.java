@@ -51,13 +51,10 @@ public record DataFolder(Path path) {
     }
 
     public String adminTokenMadeIfAbsent() throws IOException {
-        Optional<String> kept = adminToken();
-        if (kept.isPresent()) {
-            return kept.get();
+        if (adminToken().isEmpty()) {
+            FolderLock.holding(this, () -> adminToken(adminToken().orElseGet(DataFolder::newToken)));
         }
-        String token = newToken();
-        adminToken(token);
-        return token;
+        return adminToken().orElseThrow();
     }
 
     void adminToken(String token) throws IOException {

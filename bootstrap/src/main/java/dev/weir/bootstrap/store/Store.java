@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Properties;
-import java.util.function.LongSupplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.Configuration;
@@ -47,14 +46,14 @@ public final class Store implements AutoCloseable {
     private final SchemaOptions schema;
     private final StoragePlugins plugins;
     private final String description;
-    private final LongSupplier freeBytes;
+    private final @Nullable DataFolder folder;
 
     private Store(
             HikariDataSource readings,
             HikariDataSource staging,
             SchemaOptions schema,
             String description,
-            LongSupplier freeBytes) {
+            @Nullable DataFolder folder) {
         this.readings = readings;
         this.staging = staging;
         this.stock = JdbcStorage.builder(readings)
@@ -62,7 +61,7 @@ public final class Store implements AutoCloseable {
                 .tablePrefix(schema.tablePrefix.strip())
                 .build();
         this.description = description;
-        this.freeBytes = freeBytes;
+        this.folder = folder;
         this.schema = schema;
         this.plugins = new StoragePlugins(stock);
     }
@@ -85,7 +84,7 @@ public final class Store implements AutoCloseable {
                 pool("staging", sqliteUrl(folder.stagingFile()), SQLITE, STAGING_CONNECTIONS),
                 schema,
                 "SQLite in " + folder.path().toAbsolutePath().normalize(),
-                folder.path().toFile()::getUsableSpace);
+                folder);
     }
 
     private static Store mariaDb(String url, SchemaOptions schema) {
@@ -94,7 +93,7 @@ public final class Store implements AutoCloseable {
                 mariaDbPool("staging", url, STAGING_CONNECTIONS),
                 schema,
                 "MariaDB, database " + parse(url).database(),
-                () -> Long.MAX_VALUE);
+                null);
     }
 
     public Storage storage() {
@@ -107,10 +106,14 @@ public final class Store implements AutoCloseable {
     }
 
     /** Brings the schema up to date, or only requires it to be if the settings say so. */
-    public void migrate() {
-        switch (schema.mode) {
-            case MIGRATE -> stock.migrate();
-            case VALIDATE -> stock.validate();
+    public void migrate() throws IOException {
+        if (schema.mode == SchemaOptions.Mode.VALIDATE) {
+            stock.validate();
+        } else if (folder == null) {
+            stock.migrate();
+        } else {
+            // Flyway has no lock on SQLite.
+            FolderLock.holding(folder, stock::migrate);
         }
     }
 
@@ -125,11 +128,11 @@ public final class Store implements AutoCloseable {
 
     /** Tells whether other machines may use it. */
     public boolean isShared() {
-        return !readings.getJdbcUrl().startsWith("jdbc:sqlite:");
+        return folder == null;
     }
 
     public long freeBytes() {
-        return freeBytes.getAsLong();
+        return folder == null ? Long.MAX_VALUE : folder.path().toFile().getUsableSpace();
     }
 
     @Override
