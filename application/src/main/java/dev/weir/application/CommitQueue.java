@@ -1,5 +1,7 @@
 package dev.weir.application;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.domain.admission.LoadLimits;
 import dev.weir.domain.reception.Receipt;
 import dev.weir.domain.time.TimeSource;
@@ -10,13 +12,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 
 /**
  * The frames that were let in and wait for their commit. Any thread may add to it and measure it; one takes from it.
  *
- * <p>Admission bounds it, but can let in too much before a commit has shown how slow the store is. So it also bounds the
- * wait: a device that is answered after it has given up sends again, and the store does the work twice.
+ * <p>Admission bounds it, but can let in too much before a commit has shown how slow the store is. So it also sheds
+ * what is overdue: a device that is answered after it has given up sends again, and the store does the work twice.
  */
 final class CommitQueue {
 
@@ -25,7 +28,7 @@ final class CommitQueue {
     private static final int OVERHEAD_BYTES = 256;
 
     private final TimeSource time;
-    private final long turnNanos;
+    private final long maxDelayNanos;
     private final Signal arrived;
     private final Function<Receipt.Busy.Cause, Receipt> busy;
 
@@ -33,12 +36,11 @@ final class CommitQueue {
     private final AtomicLong bytesInFlight = new AtomicLong();
     private final AtomicLong messagesInFlight = new AtomicLong();
     private final CommitSpeed speed = new CommitSpeed();
-    private volatile List<Waiting> committing = List.of();
+    private final AtomicReference<List<Waiting>> committing = new AtomicReference<>(List.of());
 
     CommitQueue(TimeSource time, LoadLimits limits, Signal arrived, Function<Receipt.Busy.Cause, Receipt> busy) {
         this.time = time;
-        // A frame waits for the commit that is under way, and then for its own.
-        this.turnNanos = TimeUnit.MILLISECONDS.toNanos(limits.maxCommitDelayMs()) / 2;
+        this.maxDelayNanos = TimeUnit.MILLISECONDS.toNanos(limits.maxCommitDelayMs());
         this.arrived = arrived;
         this.busy = busy;
     }
@@ -64,16 +66,16 @@ final class CommitQueue {
 
     /** Returns how long the oldest message has waited or a new one would, whichever is more. */
     long delayMs() {
-        List<Waiting> current = committing;
+        List<Waiting> current = requireNonNull(committing.get());
         Waiting oldest = current.isEmpty() ? queue.peek() : current.get(0);
         long waitedNanos = oldest == null ? 0 : time.monotonicNanos() - oldest.sinceNanos;
-        return TimeUnit.NANOSECONDS.toMillis(Math.max(waitedNanos, speed.nanosFor(bytesInFlight.get())));
+        return TimeUnit.NANOSECONDS.toMillis(Math.max(waitedNanos, speed.likelyNanosFor(bytesInFlight.get())));
     }
 
-    /** Takes the oldest frames, as many as the store can commit in one turn. */
+    /** Takes the oldest frames, for half of the limit: a frame waits for the commit under way, and then for its own. */
     List<Waiting> takeGroup() {
         var group = new ArrayList<Waiting>();
-        long mostBytes = speed.bytesWithin(turnNanos);
+        long mostBytes = speed.bytesWithin(maxDelayNanos / 2);
         long bytes = 0;
         int recordBytes = 0;
         Waiting next;
@@ -82,23 +84,20 @@ final class CommitQueue {
             bytes += next.bytes();
             recordBytes += next.records.length;
         }
-        committing = group;
-        refuseOverdue();
+        committing.set(group);
+        refuseOverdueAt(time.monotonicNanos() + speed.shownNanosFor(bytes));
         return group;
     }
 
     /** Acknowledges the group that was taken, whose commit took this long. */
     void committed(long nanos) {
-        List<Waiting> group = committing;
-        speed.observe(group.stream().mapToLong(Waiting::bytes).sum(), nanos);
-        committing = List.of();
+        List<Waiting> group = committing.getAndSet(List.of());
+        speed.observe(group.stream().mapToLong(Waiting::bytes).sum(), nanos, time.monotonicNanos());
         group.forEach(waiting -> answer(waiting, waiting.accepted));
     }
 
     void abandon(Receipt.Busy.Cause why) {
-        List<Waiting> unconfirmed = committing;
-        committing = List.of();
-        unconfirmed.forEach(waiting -> answer(waiting, busy.apply(why)));
+        committing.getAndSet(List.of()).forEach(waiting -> answer(waiting, busy.apply(why)));
         abandonQueued(why);
     }
 
@@ -109,11 +108,10 @@ final class CommitQueue {
         }
     }
 
-    /** A frame that has waited a whole turn and is still left behind would be acknowledged past the limit. */
-    private void refuseOverdue() {
-        long nowNanos = time.monotonicNanos();
+    /** Refuses the frames that will have waited past the limit before their commit can even begin. */
+    private void refuseOverdueAt(long nextCommitNanos) {
         Waiting oldest;
-        while ((oldest = queue.peek()) != null && nowNanos - oldest.sinceNanos > turnNanos) {
+        while ((oldest = queue.peek()) != null && nextCommitNanos - oldest.sinceNanos > maxDelayNanos) {
             if (queue.remove(oldest)) {
                 answer(oldest, busy.apply(Receipt.Busy.Cause.OVERLOADED));
             }

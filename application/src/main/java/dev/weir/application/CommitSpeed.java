@@ -1,25 +1,41 @@
 package dev.weir.application;
 
+import java.util.concurrent.TimeUnit;
+
 /**
  * How long staging takes for its bytes, as its commits have shown. A small commit takes as long as a flush, so it only
- * bounds how fast a large one would go. The thread that commits uses it, and any may ask {@link #nanosFor}.
+ * bounds how fast a large one would go. The thread that commits uses it, and any may ask {@link #likelyNanosFor}.
  */
 final class CommitSpeed {
 
     private static final int LEAST_TELLING_BYTES = 512 * 1024;
+    private static final long MEMORY_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     private volatile double likelyNanosPerByte;
     private double worstNanosPerByte = Double.POSITIVE_INFINITY;
+    private double shownNanosPerByte;
+    private long shownAtNanos;
 
-    void observe(long bytes, long nanos) {
-        double best = (double) nanos / Math.max(bytes, LEAST_TELLING_BYTES);
+    void observe(long bytes, long nanos, long nowNanos) {
         worstNanosPerByte = (double) nanos / bytes;
-        // What a large commit showed outlasts a small one: the first after a lull is small, and the crowd is behind it.
-        likelyNanosPerByte = Math.max(best, Math.min(likelyNanosPerByte, worstNanosPerByte));
+        if (bytes >= LEAST_TELLING_BYTES) {
+            shownNanosPerByte = worstNanosPerByte;
+            shownAtNanos = nowNanos;
+        } else {
+            // The first commit after a lull is small, and the crowd is right behind it.
+            boolean recent = nowNanos - shownAtNanos < MEMORY_NANOS;
+            shownNanosPerByte = recent ? Math.min(shownNanosPerByte, worstNanosPerByte) : 0;
+        }
+        likelyNanosPerByte = Math.max(shownNanosPerByte, (double) nanos / Math.max(bytes, LEAST_TELLING_BYTES));
     }
 
-    long nanosFor(long bytes) {
+    long likelyNanosFor(long bytes) {
         return (long) (likelyNanosPerByte * bytes);
+    }
+
+    /** Goes only by a recent large commit, and is zero without one. */
+    long shownNanosFor(long bytes) {
+        return (long) (shownNanosPerByte * bytes);
     }
 
     /** Returns what can surely be committed in this time, or else as much as it takes to learn the speed. */

@@ -23,6 +23,8 @@ public final class Devices {
     /** Each settler holds the markers in memory. One stays for some minutes after its device's data has gone. */
     public static final int MAX_PENDING_ERASURES = 10_000;
 
+    private static final int MAX_AT_ONCE = 100_000;
+
     private final Storage storage;
     private final Timestamps timestamps;
     private final Signal erasureBegun;
@@ -52,7 +54,7 @@ public final class Devices {
         return saved;
     }
 
-    /** Registers, without a secret, those that are not registered, and returns all of them. */
+    /** Registers, without a secret, those that are not registered, and returns all of them, as {@link #findAll} does. */
     public Map<DeviceId, Device> registerAll(Set<DeviceId> ids) {
         Map<DeviceId, Device> known = findAll(ids);
         if (known.size() == ids.size()) {
@@ -73,8 +75,15 @@ public final class Devices {
         return Optional.ofNullable(findAll(Set.of(id)).get(id));
     }
 
-    /** Returns those that are registered. */
+    /**
+     * Returns those that are registered.
+     *
+     * @throws IllegalArgumentException for more than 100,000 ids
+     */
     public Map<DeviceId, Device> findAll(Set<DeviceId> ids) {
+        if (ids.size() > MAX_AT_ONCE) {
+            throw new IllegalArgumentException(ids.size() + " devices at once are over the limit of " + MAX_AT_ONCE);
+        }
         storage.registry().refresh();
         return storage.registry().findAll(ids);
     }

@@ -4,6 +4,7 @@ import dev.weir.domain.activity.ActivityBook;
 import dev.weir.domain.admission.Load;
 import dev.weir.domain.admission.Pressure;
 import dev.weir.domain.device.Device;
+import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.device.DeviceRegistry;
 import dev.weir.domain.message.Message;
 import dev.weir.domain.reception.Receipt;
@@ -140,7 +141,18 @@ final class Receiver implements Reception {
             return CompletableFuture.completedFuture(decision);
         }
         boolean proven = sender.proves(device == null ? null : device.secret());
-        return commits.submit(BatchFormat.pack(messages, nowMs, proven), messages.size(), nowMs, decision);
+        CompletableFuture<Receipt> staged =
+                commits.submit(BatchFormat.pack(messages, nowMs, proven), messages.size(), nowMs, decision);
+        return device == null || device.minIntervalMs() == 0 ? staged : withdrawnIfBusy(device.id(), staged);
+    }
+
+    private CompletableFuture<Receipt> withdrawnIfBusy(DeviceId slowed, CompletableFuture<Receipt> staged) {
+        return staged.thenApply(receipt -> {
+            if (receipt instanceof Receipt.Busy) {
+                throttle.withdraw(slowed);
+            }
+            return receipt;
+        });
     }
 
     Pressure pressure() {

@@ -25,6 +25,10 @@ final class Throttle {
         return admission.decide(id, device, messages, bytes, pressure, nowMs());
     }
 
+    synchronized void withdraw(DeviceId id) {
+        admission.withdraw(id);
+    }
+
     synchronized Receipt busy(Receipt.Busy.Cause cause) {
         return admission.refuse(cause, nowMs());
     }

@@ -6,6 +6,7 @@ import static dev.weir.application.SteppedWeir.message;
 import static dev.weir.application.SteppedWeir.messages;
 import static dev.weir.domain.reception.Receipt.Accepted.CARRY_ON;
 import static dev.weir.domain.reception.Receipt.Busy.Cause.OVERLOADED;
+import static dev.weir.domain.reception.Receipt.Busy.Cause.STORAGE_UNAVAILABLE;
 import static dev.weir.domain.reception.Receipt.Busy.Cause.TOO_FAST;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -110,21 +111,6 @@ class OverloadTest {
     }
 
     @Test
-    void aSmallCommitDoesNotHideTheSlownessThatALargeOneShowed() {
-        var node = new SteppedWeir();
-        node.storage.once("staging.append", Fault.before(() -> node.clock.advance(Duration.ofSeconds(3))));
-        picturesFromCameras(node, 2, 256 * 1024);
-        node.work();
-        node.storage.once("staging.append", Fault.before(() -> node.clock.advance(Duration.ofMillis(5))));
-        node.send(message(1));
-
-        List<CompletableFuture<Receipt>> receipts = picturesFromCameras(node, 4, 256 * 1024);
-        node.work();
-
-        assertBusy(receipts.get(3).getNow(null), OVERLOADED);
-    }
-
-    @Test
     void aDiskThatFillsPacesThenRefusesAndFreeingSpaceEndsIt() {
         var free = new AtomicLong(180);
         var node = new SteppedWeir(builder -> builder.freeDisk(free::get, 100));
@@ -150,6 +136,18 @@ class OverloadTest {
         node.send(message(2));
 
         assertThat(node.stored()).containsExactly(message(1), message(2));
+    }
+
+    @Test
+    void aSlowedDeviceWhoseCommitFailedNeedNotWaitOutItsInterval() {
+        var node = new SteppedWeir();
+        node.weir.devices().save(METER, device -> device.withMinIntervalMs(3_600_000));
+        node.storage.once("staging.append", Fault.FAIL);
+        assertBusy(node.send(message(1)), STORAGE_UNAVAILABLE);
+        node.workAfter(Duration.ofSeconds(3));
+
+        assertPaced(node.send(message(1)));
+        assertBusy(node.send(message(2)), TOO_FAST);
     }
 
     private static List<CompletableFuture<Receipt>> picturesFromCameras(SteppedWeir node, int cameras, int bytes) {

@@ -39,6 +39,7 @@ class StormTest {
         }
 
         while (acknowledged < DEVICES * READINGS_EACH) {
+            assertThat(nowMs).as("time without draining").isLessThan(600_000);
             int frames = commits.takeGroup().size();
             long commitMs = 1 + frames / capacity;
             pass(commitMs);

@@ -68,6 +68,11 @@ public final class Admission {
         return pauseMs == 0 ? Receipt.Accepted.CARRY_ON : new Receipt.Accepted(Duration.ofMillis(pauseMs));
     }
 
+    /** Notes that what the device was last let in with was not staged after all, so its interval has not begun. */
+    public void withdraw(DeviceId id) {
+        intervals.withdraw(id);
+    }
+
     /** Returns a refusal for a reason other than load, with the wait that full load would give. */
     public Receipt.Busy refuse(Receipt.Busy.Cause cause, long nowMs) {
         return refuse(cause, 1, nowMs);

@@ -32,5 +32,9 @@ final class MinIntervals {
         }
     }
 
+    void withdraw(DeviceId id) {
+        admitted.remove(id);
+    }
+
     private record Admitted(long atMs, long intervalMs) {}
 }
