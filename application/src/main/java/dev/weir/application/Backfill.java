@@ -2,7 +2,6 @@ package dev.weir.application;
 
 import dev.weir.domain.message.Arrival;
 import dev.weir.domain.message.Message;
-import dev.weir.domain.staging.BatchId;
 import dev.weir.domain.staging.StagedBatch;
 import dev.weir.domain.staging.Staging;
 import java.util.ArrayList;
@@ -15,13 +14,12 @@ final class Backfill {
 
     private final Staging staging;
     private final Settings settings;
-    private final long writerId;
-    private long lastSequence;
+    private final BatchIds ids;
 
     Backfill(Staging staging, Settings settings, long writerId) {
         this.staging = staging;
         this.settings = settings;
-        this.writerId = writerId;
+        this.ids = new BatchIds(writerId);
     }
 
     synchronized void stage(List<Arrival> arrivals) {
@@ -34,9 +32,7 @@ final class Backfill {
             records.add(record);
             bytes += record.length;
             if (records.size() == BATCH_MESSAGES || bytes >= BATCH_BYTES || i == arrivals.size() - 1) {
-                lastSequence = Math.max(lastSequence + 1, nowMs << 16);
-                var id = new BatchId(lastSequence, writerId);
-                batches.add(new StagedBatch(id, records.size(), nowMs, BatchFormat.join(records)));
+                batches.add(new StagedBatch(ids.next(nowMs), records.size(), nowMs, BatchFormat.join(records)));
                 records.clear();
                 bytes = 0;
             }

@@ -3,7 +3,6 @@ package dev.weir.application;
 import dev.weir.application.CommitQueue.Waiting;
 import dev.weir.domain.monitoring.Step;
 import dev.weir.domain.reception.Receipt;
-import dev.weir.domain.staging.BatchId;
 import dev.weir.domain.staging.StagedBatch;
 import dev.weir.domain.staging.Staging;
 import dev.weir.domain.time.TimeSource;
@@ -23,10 +22,9 @@ final class StagingWriter implements Task {
     private final Gauges gauges;
     private final Meters meters;
     private final Signal staged;
-    private final long writerId;
+    private final BatchIds ids;
 
     private boolean lastCommitFailed;
-    private long lastSequence;
 
     StagingWriter(
             CommitQueue queue,
@@ -42,7 +40,7 @@ final class StagingWriter implements Task {
         this.gauges = gauges;
         this.meters = meters;
         this.staged = staged;
-        this.writerId = writerId;
+        this.ids = new BatchIds(writerId);
     }
 
     @Override
@@ -72,7 +70,7 @@ final class StagingWriter implements Task {
      * write, since a full disk can still be read. An empty batch that a crash leaves behind settles like any other.
      */
     private void probe() {
-        var empty = new StagedBatch(nextId(), 0, time.wallMs(), new byte[0]);
+        var empty = new StagedBatch(ids.next(time.wallMs()), 0, time.wallMs(), new byte[0]);
         staging.append(List.of(empty));
         staging.release(List.of(empty.id()));
     }
@@ -95,7 +93,7 @@ final class StagingWriter implements Task {
             bytes += waiting.records().length;
             oldestMs = Math.min(oldestMs, waiting.receivedAtMs());
             if (messages >= BATCH_MESSAGES || bytes >= BATCH_BYTES || !rest.hasNext()) {
-                batches.add(new StagedBatch(nextId(), messages, oldestMs, BatchFormat.join(parts)));
+                batches.add(new StagedBatch(ids.next(time.wallMs()), messages, oldestMs, BatchFormat.join(parts)));
                 parts.clear();
                 messages = 0;
                 bytes = 0;
@@ -103,10 +101,5 @@ final class StagingWriter implements Task {
             }
         }
         return batches;
-    }
-
-    private BatchId nextId() {
-        lastSequence = Math.max(lastSequence + 1, time.wallMs() << 16);
-        return new BatchId(lastSequence, writerId);
     }
 }

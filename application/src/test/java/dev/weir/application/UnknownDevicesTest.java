@@ -4,7 +4,9 @@ import static dev.weir.application.SteppedWeir.METER;
 import static dev.weir.application.SteppedWeir.assertRefused;
 import static dev.weir.application.SteppedWeir.message;
 import static dev.weir.domain.reception.Receipt.Accepted.CARRY_ON;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.weir.domain.device.Device;
@@ -19,6 +21,7 @@ import dev.weir.domain.reception.Sender;
 import dev.weir.domain.tally.Tally;
 import dev.weir.testkit.ManualClock;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class UnknownDevicesTest {
@@ -61,6 +64,18 @@ class UnknownDevicesTest {
                 .containsOnlyKeys(METER, STRANGER)
                 .containsEntry(METER, slowed)
                 .isEqualTo(devices.findAll(Set.of(METER, STRANGER)));
+    }
+
+    @Test
+    void tooManyDevicesAtOnceAreRefusedAndNoneIsRegistered() {
+        Set<DeviceId> ids = IntStream.rangeClosed(0, 100_000)
+                .mapToObj(i -> DeviceId.of("d" + i))
+                .collect(toSet());
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> node.weir.devices().registerAll(ids))
+                .withMessage("100001 devices at once are over the limit of 100000");
+        assertThat(node.weir.devices().list(null, 10)).extracting(Device::id).containsExactly(METER);
     }
 
     @Test

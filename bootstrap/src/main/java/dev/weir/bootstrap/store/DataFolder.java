@@ -52,7 +52,11 @@ public record DataFolder(Path path) {
 
     public String adminTokenMadeIfAbsent() throws IOException {
         if (adminToken().isEmpty()) {
-            FolderLock.holding(this, () -> adminToken(adminToken().orElseGet(DataFolder::newToken)));
+            FolderLock.holding(this, () -> {
+                if (adminToken().isEmpty()) {
+                    adminToken(newToken());
+                }
+            });
         }
         return adminToken().orElseThrow();
     }
