@@ -44,10 +44,13 @@
     <!-- Each published jar sets this to its base package. -->
     <module.name/>
     <archunit.version>1.5.0</archunit.version>
+    <caffeine.version>3.3.1</caffeine.version>
     <flyway.version>13.13.0</flyway.version>
+    <jackson.version>2.23.0</jackson.version>
     <jazzer.version>0.30.0</jazzer.version>
     <jooq.version>3.19.40</jooq.version>
     <micrometer.version>1.18.0</micrometer.version>
+    <netty.version>4.2.21.Final</netty.version>
     <slf4j.version>2.0.20</slf4j.version>
     <sqlite.version>3.54.1.0</sqlite.version>
     <!-- When true, a suite that lacks a program it needs fails instead of being skipped. -->
@@ -66,14 +69,14 @@
       <dependency>
         <groupId>io.netty</groupId>
         <artifactId>netty-bom</artifactId>
-        <version>4.2.21.Final</version>
+        <version>${netty.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.23.0</version>
+        <version>${jackson.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -103,9 +106,14 @@
         <version>3.5.11</version>
       </dependency>
       <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
+      </dependency>
+      <dependency>
         <groupId>com.github.ben-manes.caffeine</groupId>
         <artifactId>caffeine</artifactId>
-        <version>3.3.1</version>
+        <version>${caffeine.version}</version>
       </dependency>
       <dependency>
         <groupId>com.zaxxer</groupId>
