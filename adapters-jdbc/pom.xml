@@ -35,12 +35,15 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <!-- Tests play a host's Flyway, and the one with which 0.1.0 migrated. -->
       <groupId>org.flywaydb</groupId>
       <artifactId>flyway-core</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.flywaydb</groupId>
       <artifactId>flyway-mysql</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>

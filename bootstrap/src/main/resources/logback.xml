@@ -11,7 +11,6 @@
   <!-- Weir reports an outage once. These would repeat it for each connection. -->
   <logger name="com.zaxxer.hikari" level="OFF"/>
   <logger name="org.mariadb.jdbc" level="OFF"/>
-  <logger name="org.flywaydb" level="OFF"/>
   <logger name="org.jooq" level="ERROR"/>
 
   <root level="WARN">

@@ -20,16 +20,15 @@ import org.junit.jupiter.api.Test;
 /** A host with a registry of its own may exclude all of the JDBC adapter's libraries but Caffeine. */
 class DeviceCacheAloneTest {
     @Test
-    void theCacheWorksWithoutJooqAndFlyway() throws Exception {
+    void theCacheWorksWithoutJooq() throws Exception {
         URL[] classPath = Stream.of(
                         CachedDeviceRegistry.class, Caffeine.class, Device.class, MemoryStorage.class, Host.class)
                 .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
                 .toArray(URL[]::new);
 
         try (var loader = new URLClassLoader(classPath, ClassLoader.getPlatformClassLoader())) {
-            for (String absent : List.of("org.jooq.DSLContext", "org.flywaydb.core.Flyway")) {
-                assertThatThrownBy(() -> loader.loadClass(absent)).isInstanceOf(ClassNotFoundException.class);
-            }
+            assertThatThrownBy(() -> loader.loadClass("org.jooq.DSLContext"))
+                    .isInstanceOf(ClassNotFoundException.class);
             var host = (Supplier<?>)
                     loader.loadClass(Host.class.getName()).getConstructor().newInstance();
 

@@ -1,7 +1,5 @@
 package dev.weir.adapters.jdbc;
 
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -63,22 +61,6 @@ final class BorrowedConnection implements AutoCloseable {
 
     Connection connection() {
         return connection;
-    }
-
-    /** Returns the connection for a library that will close it. */
-    Connection closingThis() {
-        return (Connection) Proxy.newProxyInstance(
-                getClass().getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
-                    if (method.getName().equals("close")) {
-                        close();
-                        return null;
-                    }
-                    try {
-                        return method.invoke(connection, arguments);
-                    } catch (InvocationTargetException e) {
-                        throw e.getTargetException();
-                    }
-                });
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.weir.adapters.jdbc;
 
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -33,16 +32,6 @@ final class ConnectionPool {
 
     BorrowedConnection borrow() throws SQLException {
         return BorrowedConnection.from(source, known().context().dialect, initialized);
-    }
-
-    /** Returns a data source for Flyway, which asks it for nothing but connections. */
-    DataSource asDataSource() {
-        return (DataSource) Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {DataSource.class},
-                (proxy, method, arguments) -> method.getName().equals("getConnection")
-                        ? borrow().closingThis()
-                        : method.invoke(source, arguments));
     }
 
     Known known() {

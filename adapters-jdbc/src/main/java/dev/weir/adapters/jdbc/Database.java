@@ -54,10 +54,6 @@ final class Database {
         return new Database(pool, writerTurn, true);
     }
 
-    DataSource source() {
-        return pool.asDataSource();
-    }
-
     String tablePrefix() {
         return pool.tablePrefix();
     }

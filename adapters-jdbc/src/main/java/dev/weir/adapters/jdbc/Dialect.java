@@ -4,6 +4,7 @@ import dev.weir.domain.failure.StorageException;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -19,6 +20,9 @@ import org.jooq.Table;
  * does not compile until it answers each question.
  */
 interface Dialect {
+    /** How long a node waits for another one's change of the schema. */
+    Duration SCHEMA_LOCK_WAIT = Duration.ofMinutes(10);
+
     static Dialect of(Connection connection) throws SQLException {
         DatabaseMetaData about = connection.getMetaData();
         String product = about.getDatabaseProductName();
@@ -37,6 +41,9 @@ interface Dialect {
 
     /** Names the folder of resources that has this engine's migrations. */
     String migrationFolder();
+
+    /** Runs and commits a change of the schema, while no other process runs one. The change must see theirs. */
+    void changeSchema(Database database, Database.Change change);
 
     boolean ignoresCaseOfTableNames(Connection connection) throws SQLException;
 

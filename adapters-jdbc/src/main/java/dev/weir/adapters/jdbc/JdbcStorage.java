@@ -93,7 +93,7 @@ public final class JdbcStorage implements Storage {
 
     /**
      * Creates the tables or brings them up to date, and logs a warning for each of the server's settings that puts
-     * commits at risk. Several nodes may do it at once on MariaDB. On SQLite all but one may then fail, and can try again.
+     * commits at risk. Several nodes may do it at once.
      *
      * @throws StorageException if the database cannot be reached, has a setting that Weir cannot work with, or has a
      *     foreign table under a name that Weir needs; or if the store is newer than this program, or part of it is

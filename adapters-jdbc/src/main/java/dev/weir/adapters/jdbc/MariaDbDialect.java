@@ -22,6 +22,7 @@ import org.jooq.Table;
 
 final class MariaDbDialect implements Dialect {
     private static final long MIN_PACKET_BYTES = 16L << 20;
+    private static final String SCHEMA_LOCK = "concat('weir schema ', database())";
     private static final int DUPLICATE_KEY = 1062;
     private static final int LOCK_WAIT_TIMEOUT = 1205;
     private static final int DEADLOCK = 1213;
@@ -66,6 +67,39 @@ final class MariaDbDialect implements Dialect {
     @Override
     public String migrationFolder() {
         return "mariadb";
+    }
+
+    /** A change of the schema commits at once, so the lock is the session's. */
+    @Override
+    public void changeSchema(Database database, Database.Change change) {
+        database.outsideTransaction(session -> {
+            DSLContext sql = session.sql();
+            // Galera has no such lock. Each statement of a migration can be repeated, so none is harmful there.
+            boolean locks = sql.fetch("show variables where variable_name = 'wsrep_on' and value = 'ON'")
+                    .isEmpty();
+            if (locks) {
+                awaitSchemaLock(sql);
+            }
+            try {
+                change.apply(session);
+                return true;
+            } finally {
+                if (locks && !session.connection().isClosed()) {
+                    sql.execute("do release_lock(" + SCHEMA_LOCK + ")");
+                }
+            }
+        });
+    }
+
+    /** Asks each second, so that no answer takes as long as the socket's time-out. */
+    private static void awaitSchemaLock(DSLContext sql) {
+        for (long waited = 0; waited < SCHEMA_LOCK_WAIT.toSeconds(); waited++) {
+            if (sql.fetchSingle("select get_lock(" + SCHEMA_LOCK + ", 1)").get(0, boolean.class)) {
+                return;
+            }
+        }
+        throw new StorageException(
+                "another node has been migrating the schema for " + SCHEMA_LOCK_WAIT.toMinutes() + " minutes");
     }
 
     @Override

@@ -1,65 +1,76 @@
 package dev.weir.adapters.jdbc;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.adapters.jdbc.MigrationHistory.Attempt;
 import dev.weir.domain.failure.StorageException;
-import java.io.IOException;
-import java.net.URL;
-import java.util.Collections;
-import java.util.Enumeration;
+import java.lang.System.Logger.Level;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import org.flywaydb.core.Flyway;
-import org.flywaydb.core.api.FlywayException;
-import org.flywaydb.core.api.MigrationInfo;
-import org.flywaydb.core.api.MigrationState;
 
 /**
  * The schema of one part, with a history table of its own, so that it can share a database with anything.
  *
+ * <p>Flyway is not used, because a framework that finds it on the class path runs it on the host's own schema.
+ *
  * @param part {@code staging} or {@code store}
  */
 record Migrations(Database database, String part) {
+    private static final System.Logger LOG = System.getLogger(Migrations.class.getName());
+
     /** Needs {@link #createHistory} first. */
     void migrate() {
-        try {
-            Flyway flyway = flyway();
-            List<MigrationInfo> pending = pending(flyway);
-            if (pending.stream().anyMatch(migration -> migration.getState().isFailed())) {
-                // Flyway would demand a manual repair, but each of Weir's statements is idempotent.
-                flyway.repair();
+        Plan plan = plan();
+        requireFreeNames(plan);
+        for (Migration migration : plan.pending()) {
+            if (!plan.attempts().isEmpty()) {
+                LOG.log(Level.INFO, "migrating the " + part + " schema to version " + migration.version());
             }
-            if (!pending.isEmpty()) {
-                flyway.migrate();
-            }
-        } catch (FlywayException e) {
-            throw Database.failure(e);
+            database.dialect().changeSchema(database, transaction -> applyUnlessDone(transaction, migration));
+        }
+    }
+
+    private void applyUnlessDone(Transaction transaction, Migration migration) throws SQLException {
+        // A write comes first, so that what is read next includes the work of a node that had the lock before.
+        execute(transaction, "UPDATE " + historyTable() + " SET success = FALSE WHERE NOT success");
+        if (!isDone(migration, history().read(transaction))) {
+            execute(transaction, history().applying(migration, "weir"));
         }
     }
 
     void validate() {
-        List<MigrationInfo> pending = pending(flyway());
+        List<Migration> pending = plan().pending();
         if (!pending.isEmpty()) {
             throw new StorageException("the " + part + " schema lacks version "
-                    + pending.get(0).getVersion() + ", as " + historyTable() + " shows; migrate it first");
+                    + pending.get(0).version() + ", as " + historyTable() + " shows; migrate it first");
         }
     }
 
     String pendingSql() {
-        List<MigrationInfo> pending = pending(flyway());
-        requireFreeNames(pending);
-        return script().applying(pending);
+        Plan plan = plan();
+        requireFreeNames(plan);
+        return plan.pending().isEmpty()
+                ? ""
+                : plan.pending().stream()
+                        .map(migration -> history().applying(migration, "script"))
+                        .collect(joining("", history().creating(), ""));
     }
 
-    /** Beside other tables Flyway makes a history only as a baseline, which fails if two nodes do it at once. */
     void createHistory() {
         if (!hasHistory()) {
-            requireFreeNames(pending(flyway()));
-            database.update(transaction -> transaction.sql().execute(script().creatingHistory()));
+            requireFreeNames(plan());
+            database.dialect()
+                    .changeSchema(
+                            database, transaction -> execute(transaction, history().creating()));
         }
     }
 
     void dropHistory() {
-        database.update(transaction -> transaction.sql().execute("drop table if exists " + historyTable()));
+        database.update(transaction -> execute(transaction, "DROP TABLE IF EXISTS " + historyTable()));
     }
 
     boolean hasHistory() {
@@ -68,87 +79,71 @@ record Migrations(Database database, String part) {
 
     /** Tells whether any migration is on record, even a failed one. */
     boolean hasRun() {
-        return hasHistory()
-                && database.read(transaction -> transaction
-                        .sql()
-                        .fetch("select 1 from " + historyTable())
-                        .isNotEmpty());
-    }
-
-    /** Only reads. It throws if no migration could make the schema right. */
-    private List<MigrationInfo> pending(Flyway flyway) {
-        List<MigrationInfo> all;
-        try {
-            all = List.of(flyway.info().all());
-        } catch (FlywayException e) {
-            throw Database.failure(e);
-        }
-        all.forEach(this::requireKnown);
-        return all.stream()
-                .filter(migration ->
-                        !migration.isApplied() || migration.getState().isFailed())
-                .toList();
-    }
-
-    private void requireKnown(MigrationInfo migration) {
-        MigrationState state = migration.getState();
-        if (state == MigrationState.FUTURE_SUCCESS || state == MigrationState.FUTURE_FAILED) {
-            throw new StorageException("the " + part + " schema is at version " + migration.getVersion()
-                    + ", which is newer than this program; upgrade Weir");
-        }
-        if (state == MigrationState.SUCCESS && !migration.isChecksumMatching()) {
-            throw new StorageException("version " + migration.getVersion() + " of the " + part
-                    + " schema was made by another build of Weir, and differs from this one's");
-        }
-    }
-
-    /** CREATE TABLE IF NOT EXISTS would take a host's own {@code devices} or {@code events} for Weir's. */
-    private void requireFreeNames(List<MigrationInfo> pending) {
-        Set<String> tables = database.tables();
-        // The history is made first, so with it any such table is from an earlier attempt by Weir.
-        if (!tables.contains(historyTable())) {
-            List<String> taken = pending.stream()
-                    .flatMap(script()::tablesOf)
-                    .filter(tables::contains)
-                    .toList();
-            if (!taken.isEmpty()) {
-                throw new StorageException("the database has tables of its own named " + String.join(", ", taken)
-                        + "; give Weir another table prefix");
-            }
-        }
-    }
-
-    private MigrationScript script() {
-        return new MigrationScript(folder(), database.tablePrefix(), historyTable());
-    }
-
-    private String folder() {
-        return "dev/weir/adapters/jdbc/migration/" + database.dialect().migrationFolder() + "/" + part;
+        return hasHistory() && !database.read(history()::read).isEmpty();
     }
 
     String historyTable() {
         return database.tablePrefix() + part + "_migrations";
     }
 
-    private Flyway flyway() {
-        return Flyway.configure(new WithoutHostCallbacks())
-                .dataSource(database.source())
-                .locations("classpath:" + folder())
-                .failOnMissingLocations(true)
-                .placeholders(Map.of("prefix", database.tablePrefix()))
-                .table(historyTable())
-                .load();
+    private MigrationHistory history() {
+        return new MigrationHistory(historyTable(), part);
     }
 
-    /** Each Flyway runs the callbacks that it finds in one package, and has no setting against it. Those are the host's. */
-    private static final class WithoutHostCallbacks extends ClassLoader {
-        WithoutHostCallbacks() {
-            super(Migrations.class.getClassLoader());
+    /** Only reads. It throws if no migration could make the schema right. */
+    private Plan plan() {
+        // The tables are read first, so that any which another node is creating has its attempt on record.
+        Set<String> tables = database.tables();
+        Map<Integer, Attempt> attempts = tables.contains(historyTable()) ? database.read(history()::read) : Map.of();
+        List<Migration> all = Migration.all(database.dialect().migrationFolder(), part, database.tablePrefix());
+        int newest = attempts.keySet().stream().reduce(0, Math::max);
+        if (all.stream().allMatch(migration -> migration.version() < newest)) {
+            throw new StorageException("the " + part + " schema is at version " + newest
+                    + ", which is newer than this program; upgrade Weir");
         }
+        return new Plan(
+                tables,
+                attempts,
+                all.stream().filter(migration -> !isDone(migration, attempts)).toList());
+    }
 
-        @Override
-        public Enumeration<URL> getResources(String name) throws IOException {
-            return name.startsWith("db/callback") ? Collections.emptyEnumeration() : super.getResources(name);
+    private boolean isDone(Migration migration, Map<Integer, Attempt> attempts) {
+        Attempt attempt = attempts.get(migration.version());
+        if (attempt == null || !attempt.succeeded()) {
+            return false;
+        }
+        if (!Objects.equals(attempt.checksum(), migration.checksum())) {
+            throw new StorageException("version " + migration.version() + " of the " + part
+                    + " schema was made by another build of Weir, and differs from this one's");
+        }
+        return true;
+    }
+
+    /** CREATE TABLE IF NOT EXISTS would take a host's own {@code devices} or {@code events} for Weir's. */
+    private void requireFreeNames(Plan plan) {
+        if (plan.attempts().isEmpty() && plan.tables().contains(historyTable())) {
+            return; // They were checked before the history was made.
+        }
+        String taken = plan.pending().stream()
+                .filter(migration -> !plan.attempts().containsKey(migration.version()))
+                .flatMap(Migration::creates)
+                .filter(plan.tables()::contains)
+                .collect(joining(", "));
+        if (!taken.isEmpty()) {
+            throw new StorageException("the database has tables of its own named " + taken
+                    + (plan.attempts().isEmpty()
+                            ? "; give Weir another table prefix"
+                            : "; this version of Weir needs those names, so rename them"));
         }
     }
+
+    private static void execute(Transaction transaction, String sql) throws SQLException {
+        try (Statement statement = transaction.connection().createStatement()) {
+            for (String each : Migration.statementsOf(sql)) {
+                statement.execute(each);
+            }
+        }
+    }
+
+    private record Plan(Set<String> tables, Map<Integer, Attempt> attempts, List<Migration> pending) {}
 }

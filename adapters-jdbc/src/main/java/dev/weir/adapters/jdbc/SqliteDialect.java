@@ -38,6 +38,11 @@ final class SqliteDialect implements Dialect {
     }
 
     @Override
+    public void changeSchema(Database database, Database.Change change) {
+        database.update(change);
+    }
+
+    @Override
     public boolean ignoresCaseOfTableNames(Connection connection) {
         return true;
     }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
 
-import db.callback.HostCallback;
 import dev.weir.domain.device.Device;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.failure.StorageException;
@@ -28,7 +27,6 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,11 +56,9 @@ class MigrationsTest {
         open(kind);
         hostMigrates("V1__devices.sql", "CREATE TABLE devices (id INT);");
         List<String> hosts = tablesAndIndexes();
-        int hostCallbacks = HostCallback.CALLS.get();
 
         storage("iot_").migrate();
 
-        assertThat(HostCallback.CALLS).hasValue(hostCallbacks);
         assertThat(tablesAndIndexes().stream().filter(name -> !hosts.contains(name)))
                 .contains("iot_devices", "iot_readings_identity", "iot_store_migrations", "iot_staging_migrations")
                 .allSatisfy(name -> assertThat(name).startsWith("iot_"));
@@ -252,12 +248,36 @@ class MigrationsTest {
         return failing;
     }
 
-    @RepeatedTest(20)
-    void nodesThatMigrateAnEmptyDatabaseAtOnceAllSucceed() {
-        open(Engine.MARIADB);
+    @Test
+    void aSemicolonEndsAStatementUnlessItIsQuotedOrInAComment() {
+        assertThat(Migration.statementsOf("-- it's one; or\nSELECT 'a;''b';\nDO $$ BEGIN x; END; $$;\nSELECT '$.a'\n"))
+                .containsExactly("-- it's one; or\nSELECT 'a;''b';", "\nDO $$ BEGIN x; END; $$;", "\nSELECT '$.a'");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SQLITE", "MARIADB"})
+    void anUpgradeDoesNotTakeAHostsTableForANewOneOfWeirs(Engine kind) throws SQLException {
+        open(kind);
+        String all = storage("").pendingSql().store();
+        String firstDone = "SET success = TRUE WHERE version = '1';";
+        execute(all.substring(0, all.indexOf(firstDone)) + firstDone);
+        execute(storage("").pendingSql().staging());
+        execute("CREATE TABLE timelines (id INT);");
+
+        assertThatThrownBy(storage("")::migrate).hasMessageContaining("tables of its own named timelines;");
+
+        execute("ALTER TABLE timelines RENAME TO own_timelines;");
+        storage("").migrate();
+        assertWorks(storage(""));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void nodesThatMigrateAnEmptyDatabaseAtOnceAllSucceed(Engine kind) {
+        open(kind);
 
         Stream.generate(() -> CompletableFuture.runAsync(storage("")::migrate, work -> new Thread(work).start()))
-                .limit(3)
+                .limit(5)
                 .toList()
                 .forEach(CompletableFuture::join);
 

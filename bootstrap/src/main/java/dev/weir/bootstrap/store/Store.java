@@ -106,7 +106,7 @@ public final class Store implements OpenStore {
         if (isShared()) {
             change.run();
         } else {
-            // Flyway has no lock on SQLite.
+            // A long migration would outlast another process's wait for SQLite's own lock.
             FolderLock.holding(options.folder(), change);
         }
     }
