@@ -9,22 +9,30 @@ import java.io.Writer;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Writes CSV that is safe to open in a spreadsheet: a cell that would run as a formula gets a leading apostrophe. */
+/**
+ * Writes CSV that is safe to open in a spreadsheet. A cell that would run as a formula, in the header too, gets a leading
+ * apostrophe. A negative number is no formula, and stays as it is.
+ */
 public final class CsvWriter implements Flushable {
     private static final Pattern FORMULA = Pattern.compile("'*+(?:[\\t\\r\\n]|[\\s\\p{Z}]*+[=+\\-@＝＋－＠])");
+    private static final Pattern NEGATIVE_NUMBER = Pattern.compile("-\\d++(\\.\\d++)?([eE][+-]?\\d++)?");
 
     private final CsvGenerator out;
+    private final boolean quoteAll;
 
     private CsvWriter(Writer text, char delimiter, boolean quoteAll) throws IOException {
-        out = new CsvFactory()
-                .configure(CsvGenerator.Feature.ALWAYS_QUOTE_STRINGS, quoteAll)
-                .createGenerator(text);
+        this.quoteAll = quoteAll;
+        out = new CsvFactory().createGenerator(text);
         out.setSchema(CsvSchema.emptySchema().withColumnSeparator(delimiter));
     }
 
     /** Returns a writer that leaves short, plain cells without quotes. */
     public static CsvWriter to(Writer text) throws IOException {
-        return new CsvWriter(text, ',', false);
+        return to(text, ',');
+    }
+
+    public static CsvWriter to(Writer text, char delimiter) throws IOException {
+        return new CsvWriter(text, delimiter, false);
     }
 
     /** Returns a writer that quotes each cell, so that a spreadsheet that guesses another delimiter splits none. */
@@ -40,9 +48,15 @@ public final class CsvWriter implements Flushable {
     public void writeRow(List<String> cells) throws IOException {
         out.writeStartArray();
         for (String cell : cells) {
-            out.writeString(FORMULA.matcher(cell).lookingAt() ? "'" + cell : cell);
+            // Many spreadsheets split at a semicolon too, and what follows one would begin a cell.
+            out.configure(CsvGenerator.Feature.ALWAYS_QUOTE_STRINGS, quoteAll || cell.contains(";"));
+            out.writeString(isFormula(cell) ? "'" + cell : cell);
         }
         out.writeEndArray();
+    }
+
+    private static boolean isFormula(String cell) {
+        return FORMULA.matcher(cell).lookingAt() && !NEGATIVE_NUMBER.matcher(cell).matches();
     }
 
     @Override

@@ -11,6 +11,7 @@
  *   <li>{@link dev.weir.support.formats.Times} writes times, and reads the ends of a time range.
  *   <li>{@link dev.weir.support.formats.TimeFormat} reads times by a pattern, a unit or a zone that the user has set.
  *   <li>{@link dev.weir.support.formats.CsvWriter} writes CSV that a spreadsheet will not run.
+ *   <li>{@link dev.weir.support.formats.FlatTable} lays readings out with a column for each field of their payloads.
  *   <li>{@link dev.weir.support.formats.HttpText} decodes UTF-8, percent-encoding and quoted strings.
  * </ul>
  */
