@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>weir-adapters-jdbc</artifactId>
-  <description>The storage ports on SQLite and MariaDB, and the device cache.</description>
+  <description>The storage ports on SQLite, MariaDB and PostgreSQL, and the device cache.</description>
 
   <properties>
     <module.name>dev.weir.adapters.jdbc</module.name>
@@ -64,9 +64,20 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
       <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-jdbc</artifactId>
+      <version>7.0.11</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.mockito</groupId>

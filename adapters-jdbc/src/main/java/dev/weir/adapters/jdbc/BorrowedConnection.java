@@ -13,6 +13,7 @@ import javax.sql.DataSource;
 final class BorrowedConnection implements AutoCloseable {
     private final Connection connection;
     private final Dialect dialect;
+    private boolean owned;
     private boolean autoCommit;
     private OptionalInt isolation = OptionalInt.empty();
     private List<Setting> changed = List.of();
@@ -22,7 +23,12 @@ final class BorrowedConnection implements AutoCloseable {
         this.dialect = dialect;
     }
 
-    /** @param initialized whether the pool has already run {@link JdbcStorage#initSql} on each of its connections */
+    /**
+     * Takes a connection from the pool.
+     *
+     * @param initialized whether the pool has already run {@link JdbcStorage#initSql} on each of its connections
+     * @throws HostTransactionException if the connection is not Weir's to commit or change
+     */
     static BorrowedConnection from(DataSource pool, Dialect dialect, boolean initialized) throws SQLException {
         var borrowed = new BorrowedConnection(pool.getConnection(), dialect);
         try {
@@ -37,6 +43,10 @@ final class BorrowedConnection implements AutoCloseable {
 
     private void configure(boolean initialized) throws SQLException {
         autoCommit = connection.getAutoCommit();
+        if (SpringTransactions.own(connection) || dialect.isInTransaction(connection)) {
+            throw new HostTransactionException();
+        }
+        owned = true;
         if (!initialized) {
             changed = dialect.settings(connection).stream()
                     .filter(Setting::isWrong)
@@ -66,7 +76,7 @@ final class BorrowedConnection implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         try (connection) {
-            if (!connection.isClosed()) {
+            if (owned && !connection.isClosed()) {
                 assign(changed.stream().map(Setting::reversed).toList());
                 connection.setAutoCommit(autoCommit);
                 if (isolation.isPresent()) {

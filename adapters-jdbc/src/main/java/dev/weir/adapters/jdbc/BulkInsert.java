@@ -1,8 +1,6 @@
 package dev.weir.adapters.jdbc;
 
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import org.jooq.DSLContext;
@@ -19,10 +17,7 @@ final class BulkInsert {
     private static final int HELD_BYTES = 80 * 1024;
 
     private final Transaction transaction;
-    private final String head;
-    private final String tuple;
-    private final String tail;
-    private final int rowsPerStatement;
+    private final Insert insert;
     private final List<@Nullable Object[]> rows = new ArrayList<>();
     private int bytes;
 
@@ -32,10 +27,10 @@ final class BulkInsert {
                 .map(column -> sql.render(column.getUnqualifiedName()))
                 .toList();
         this.transaction = transaction;
-        this.head = "insert into " + sql.render(table) + " (" + String.join(", ", names) + ") values ";
-        this.tuple = "(?" + ",?".repeat(columns.size() - 1) + ")";
-        this.tail = unlessPresent ? transaction.dialect().unlessPresent(names.get(0), identityOf(table, sql)) : "";
-        this.rowsPerStatement = unlessPresent ? transaction.dialect().rowsPerConditionalInsert() : 1;
+        this.insert = new Insert(
+                "insert into " + sql.render(table) + " (" + String.join(", ", names) + ") ",
+                columns,
+                unlessPresent ? transaction.dialect().unlessPresent(names.get(0), identityOf(table, sql)) : "");
     }
 
     static BulkInsert into(Transaction transaction, Table<?> table, List<Field<?>> columns) {
@@ -71,44 +66,10 @@ final class BulkInsert {
 
     /** Sends the rows that are still held. */
     void flush() throws SQLException {
-        int rest = rows.size() % rowsPerStatement;
-        send(rows.subList(0, rows.size() - rest), rowsPerStatement);
-        send(rows.subList(rows.size() - rest, rows.size()), rest);
+        if (!rows.isEmpty()) {
+            transaction.dialect().insert(transaction.connection(), insert, rows);
+        }
         rows.clear();
         bytes = 0;
-    }
-
-    private void send(List<@Nullable Object[]> batch, int rowsEach) throws SQLException {
-        if (batch.isEmpty()) {
-            return;
-        }
-        String sql = head + tuple + ("," + tuple).repeat(rowsEach - 1) + tail;
-        try (PreparedStatement statement = transaction.connection().prepareStatement(sql)) {
-            int bound = 0;
-            for (@Nullable Object[] row : batch) {
-                for (Object value : row) {
-                    bind(statement, ++bound, value);
-                }
-                if (bound == rowsEach * row.length) {
-                    statement.addBatch();
-                    bound = 0;
-                }
-            }
-            statement.executeBatch();
-        }
-    }
-
-    private static void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
-        if (value == null) {
-            statement.setNull(index, Types.VARCHAR);
-        } else if (value instanceof Number number) {
-            statement.setLong(index, number.longValue());
-        } else if (value instanceof String text) {
-            statement.setString(index, text);
-        } else if (value instanceof byte[] blob) {
-            statement.setBytes(index, blob);
-        } else {
-            statement.setBoolean(index, (Boolean) value);
-        }
     }
 }

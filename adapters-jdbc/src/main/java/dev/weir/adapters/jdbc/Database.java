@@ -3,20 +3,21 @@ package dev.weir.adapters.jdbc;
 import dev.weir.domain.failure.DamagedStoreException;
 import dev.weir.domain.failure.StorageException;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.HashSet;
-import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jooq.exception.DataAccessException;
 import org.jooq.exception.DataTypeException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs transactions on one data source, and leaves each connection as it found it.
+ * Runs transactions on one data source, and leaves each connection as it found it. A connection that is inside a
+ * transaction of the host's is not used at all: a read takes another, and a write is refused.
  *
  * <p>A write must begin with a statement that writes, such as {@link Ledger#lock}. SQLite then waits for other
  * processes instead of failing, and MariaDB takes its snapshot only once the lock is held.
@@ -67,32 +68,39 @@ final class Database {
         return pool.known().files().map(files -> files.data().toString()).orElse("the database");
     }
 
-    /** Returns the names of all tables, the host's too; in lower case if the engine ignores case. */
+    /** See {@link Dialect#tables}. */
     Set<String> tables() {
-        return read(transaction -> {
-            Connection connection = transaction.connection();
-            boolean ignoresCase = transaction.dialect().ignoresCaseOfTableNames(connection);
-            var names = new HashSet<String>();
-            try (ResultSet rows = connection.getMetaData().getTables(connection.getCatalog(), null, "%", null)) {
-                while (rows.next()) {
-                    String name = rows.getString("TABLE_NAME");
-                    names.add(ignoresCase ? name.toLowerCase(Locale.ROOT) : name);
-                }
-            }
-            return names;
-        });
+        return read(transaction -> transaction.dialect().tables(transaction));
     }
 
-    /** Runs the queries on one snapshot. */
+    /** Runs the queries on one snapshot, which is never that of a host's transaction. */
     <T> T read(Work<T> work) {
-        return run(committing(reportingBadRows(work)));
+        Work<T> whole = committing(Access.READ, reportingBadRows(work));
+        try {
+            return run(whole);
+        } catch (StorageException e) {
+            if (e.getCause() instanceof HostTransactionException) {
+                return onAnotherThread(() -> run(whole));
+            }
+            throw e;
+        }
+    }
+
+    /** A data source that joins transactions finds them by the thread, so another thread gets a free connection. */
+    private static <T> T onAnotherThread(Supplier<T> read) {
+        try {
+            return CompletableFuture.supplyAsync(read, task -> new Thread(task, "weir-read").start())
+                    .join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
     }
 
     /** Commits the work. It is retried from its start after a conflict, so it must have no other side effects. */
     <T> T write(Work<T> body) {
 
         Work<T> work = writesRunCallerCode ? body : reportingBadRows(body);
-        T result = inWriterTurn(committing(transaction -> {
+        T result = inWriterTurn(committing(Access.WRITE, transaction -> {
             // Checked before, so that staging releases nothing that was settled into a deleted file.
             pool.problems().requireFilesInPlace();
             return work.apply(transaction);
@@ -149,6 +157,9 @@ final class Database {
         ConnectionPool.Known known = pool.known();
         for (int attempt = 1; ; attempt++) {
             try (BorrowedConnection borrowed = pool.borrow()) {
+                if (attempt > 1) {
+                    dialect().endStalledWrites(borrowed.connection());
+                }
                 T result = known.context().on(borrowed.connection(), work);
                 if (known.files().isPresent()) {
                     known.files().get().usedBy(borrowed.connection());
@@ -183,13 +194,14 @@ final class Database {
         return new DamagedStoreException(name() + " is damaged: " + what, cause);
     }
 
-    private static <T> Work<T> committing(Work<T> work) {
+    private static <T> Work<T> committing(Access access, Work<T> work) {
         return transaction -> {
             Connection connection = transaction.connection();
             connection.setAutoCommit(false);
             try {
+                transaction.dialect().begin(connection, access);
                 T result = work.apply(transaction);
-                connection.commit();
+                transaction.dialect().commit(connection);
                 return result;
             } catch (SQLException | RuntimeException | Error e) {
                 rollBack(connection, e);

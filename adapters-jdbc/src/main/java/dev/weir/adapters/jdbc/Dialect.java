@@ -8,12 +8,16 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jooq.DSLContext;
+import org.jooq.Field;
 import org.jooq.Record;
 import org.jooq.SQLDialect;
 import org.jooq.Select;
 import org.jooq.SelectForUpdateStep;
 import org.jooq.Table;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that differs between database engines, beyond what jOOQ renders. No method has a default, so a new engine
@@ -30,11 +34,19 @@ interface Dialect {
         if (product.equals("SQLite")) {
             return new SqliteDialect();
         }
+        if (product.equals("PostgreSQL")) {
+            return PostgreSqlDialect.of(connection);
+        }
         // Some drivers call MariaDB MySQL.
         if (product.equals("MariaDB") || version.contains("MariaDB")) {
             return MariaDbDialect.of(connection);
         }
-        throw new StorageException("the database is " + product + " " + version + "; Weir needs MariaDB or SQLite");
+        throw new StorageException("the database is " + product + " " + version + "; Weir needs PostgreSQL, MariaDB or SQLite");
+    }
+
+    static StorageException schemaLockTimeout() {
+        return new StorageException(
+                "another node has been migrating the schema for " + SCHEMA_LOCK_WAIT.toMinutes() + " minutes");
     }
 
     SQLDialect jooq();
@@ -45,12 +57,13 @@ interface Dialect {
     /** Runs and commits a change of the schema, while no other process runs one. The change must see theirs. */
     void changeSchema(Database database, Database.Change change);
 
-    boolean ignoresCaseOfTableNames(Connection connection) throws SQLException;
+    /** Returns the tables and views that a plain name can mean, the host's too; in lower case if case is ignored. */
+    Set<String> tables(Transaction transaction) throws SQLException;
 
     /** Tells whether one write locks the whole database, so that this process's writers should queue for it. */
     boolean hasSingleWriter();
 
-    /** Returns the JDBC isolation level at which a transaction reads one snapshot, unless every level does. */
+    /** Returns the JDBC isolation level that a connection must have, if it matters. */
     OptionalInt isolation();
 
     /** Reads each setting of the connection that Weir relies on. It may turn auto-commit on. */
@@ -61,6 +74,21 @@ interface Dialect {
 
     /** Runs {@link #assignments} between transactions. It may turn auto-commit on. */
     void assign(Connection connection, List<Setting> settings) throws SQLException;
+
+    /** Tells whether the connection is in a transaction that has read or written a table. It changes nothing. */
+    boolean isInTransaction(Connection connection) throws SQLException;
+
+    /** Prepares a transaction for its first statement. Auto-commit is off. */
+    void begin(Connection connection, Access access) throws SQLException;
+
+    /** Returns only if the transaction is committed. */
+    void commit(Connection connection) throws SQLException;
+
+    /** Takes their locks from the writes of nodes that have been silent for 10 s, unless the server does so itself. */
+    void endStalledWrites(Connection connection) throws SQLException;
+
+    /** Returns the connection for Weir's own prepared statements, through which any text can be stored and found. */
+    Connection forAnyText(Connection connection);
 
     /** Returns a line for each setting that Weir can neither work with nor change. */
     List<String> unusableSettings(DSLContext sql);
@@ -95,8 +123,11 @@ interface Dialect {
      */
     String unlessPresent(String firstColumn, List<String> identity);
 
-    /** Returns how many rows each INSERT that ends in {@link #unlessPresent} should carry. */
-    int rowsPerConditionalInsert();
+    /** Inserts one row or more in their order, in the way that is fastest here. */
+    void insert(Connection connection, Insert insert, List<@Nullable Object[]> rows) throws SQLException;
+
+    /** Applies {@code DSL::min} or {@code DSL::max} to a column of bytes. */
+    Field<byte[]> extreme(UnaryOperator<Field<?>> minOrMax, Field<byte[]> bytes);
 
     /** Returns the table for a query that must use the index, whatever the planner estimates. */
     Table<?> usingIndex(Table<?> table, String index);

@@ -31,7 +31,7 @@ import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All the storage ports on SQLite or MariaDB, with the registry cached. The data sources stay the caller's to close.
+ * All the storage ports on SQLite, MariaDB or PostgreSQL, with the registry cached. The data sources stay the caller's to close.
  *
  * <pre>{@code
  * var storage = JdbcStorage.builder(dataSource).tablePrefix("iot_").build();

@@ -12,17 +12,22 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jooq.DSLContext;
+import org.jooq.Field;
 import org.jooq.Record;
 import org.jooq.SQLDialect;
 import org.jooq.Select;
 import org.jooq.SelectForUpdateStep;
 import org.jooq.Table;
+import org.jspecify.annotations.Nullable;
+import org.mariadb.jdbc.util.constants.ServerStatus;
 
 final class MariaDbDialect implements Dialect {
     private static final long MIN_PACKET_BYTES = 16L << 20;
     private static final String SCHEMA_LOCK = "concat('weir schema ', database())";
+    private static final int ROWS_PER_CONDITIONAL_INSERT = 20;
     private static final int DUPLICATE_KEY = 1062;
     private static final int LOCK_WAIT_TIMEOUT = 1205;
     private static final int DEADLOCK = 1213;
@@ -98,13 +103,14 @@ final class MariaDbDialect implements Dialect {
                 return;
             }
         }
-        throw new StorageException(
-                "another node has been migrating the schema for " + SCHEMA_LOCK_WAIT.toMinutes() + " minutes");
+        throw Dialect.schemaLockTimeout();
     }
 
     @Override
-    public boolean ignoresCaseOfTableNames(Connection connection) throws SQLException {
-        return !connection.getMetaData().supportsMixedCaseIdentifiers();
+    public Set<String> tables(Transaction transaction) {
+        return transaction.sql().fetch("""
+                select if(@@lower_case_table_names, lower(table_name), table_name)
+                from information_schema.tables where table_schema = database()""").intoSet(0, String.class);
     }
 
     @Override
@@ -134,6 +140,33 @@ final class MariaDbDialect implements Dialect {
         try (Statement statement = connection.createStatement()) {
             statement.execute(assignments(settings));
         }
+    }
+
+    /** The server says so with each answer, and the driver remembers. */
+    @Override
+    public boolean isInTransaction(Connection connection) throws SQLException {
+        int status = connection.unwrap(org.mariadb.jdbc.Connection.class).getContext().getServerStatus();
+        return (status & ServerStatus.IN_TRANSACTION) != 0;
+    }
+
+    @Override
+    public void begin(Connection connection, Access access) {
+        // The connection's settings serve reads and writes alike.
+    }
+
+    @Override
+    public void commit(Connection connection) throws SQLException {
+        connection.commit();
+    }
+
+    @Override
+    public void endStalledWrites(Connection connection) {
+        // The session's time-outs see to that.
+    }
+
+    @Override
+    public Connection forAnyText(Connection connection) {
+        return connection;
     }
 
     @Override
@@ -207,10 +240,15 @@ final class MariaDbDialect implements Dialect {
                         : "if(" + same + ", " + firstColumn + ", (select 1 union select 2))");
     }
 
-    /** The bulk protocol is slow with that clause, and so is a statement of hundreds of rows. */
+    /** The bulk protocol is slow with ON DUPLICATE KEY, and so is a statement of hundreds of rows. */
     @Override
-    public int rowsPerConditionalInsert() {
-        return 20;
+    public void insert(Connection connection, Insert insert, List<@Nullable Object[]> rows) throws SQLException {
+        insert.sendAsValues(connection, rows, insert.isConditional() ? ROWS_PER_CONDITIONAL_INSERT : 1);
+    }
+
+    @Override
+    public Field<byte[]> extreme(UnaryOperator<Field<?>> minOrMax, Field<byte[]> bytes) {
+        return minOrMax.apply(bytes).coerce(bytes);
     }
 
     @Override

@@ -37,13 +37,19 @@ final class SharedContext implements ConnectionProvider {
         this.sql = DSL.using(this, dialect.jooq(), settings);
     }
 
-    /** Sends this thread's queries to the connection while the work runs. Calls do not nest. */
-    <T> T on(Connection connection, Database.Work<T> work) throws SQLException {
+    /** Sends this thread's queries to the connection while the work runs. */
+    <T> T on(Connection hostConnection, Database.Work<T> work) throws SQLException {
+        Connection outer = connections.get();
+        Connection connection = dialect.forAnyText(hostConnection);
         connections.set(connection);
         try {
-            return work.apply(new Transaction(sql, connection, dialect, tablePrefix));
+            return work.apply(new Transaction(sql, connection, hostConnection, dialect, tablePrefix));
         } finally {
-            connections.remove();
+            if (outer == null) {
+                connections.remove();
+            } else {
+                connections.set(outer);
+            }
         }
     }
 

@@ -9,20 +9,24 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jooq.DSLContext;
+import org.jooq.Field;
 import org.jooq.Record;
 import org.jooq.SQLDialect;
 import org.jooq.Select;
 import org.jooq.SelectForUpdateStep;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
 
 final class SqliteDialect implements Dialect {
     private static final long SYNCHRONOUS_FULL = 2;
     private static final long SYNCHRONOUS_EXTRA = 3;
     private static final long SECURE_DELETE_FAST = 2;
     private static final long BUSY_TIMEOUT_MS = 30_000;
+    private static final int LOCKED = 6;
     private static final Set<String> UNSAFE_JOURNALS = Set.of("off", "memory");
     private static final Set<Integer> CORRUPT_NOT_A_DATABASE = Set.of(11, 26);
     private static final Set<Integer> TOO_BIG_CONSTRAINT_MISMATCH = Set.of(18, 19, 20);
@@ -43,8 +47,11 @@ final class SqliteDialect implements Dialect {
     }
 
     @Override
-    public boolean ignoresCaseOfTableNames(Connection connection) {
-        return true;
+    public Set<String> tables(Transaction transaction) {
+        return transaction
+                .sql()
+                .fetch("select lower(name) from sqlite_master where type in ('table', 'view')")
+                .intoSet(0, String.class);
     }
 
     @Override
@@ -119,6 +126,46 @@ final class SqliteDialect implements Dialect {
         }
     }
 
+    /**
+     * With auto-commit off, the driver always has a transaction open, and does not tell whether it has done anything.
+     * SQLite tells, by refusing a checkpoint. This kind does nothing; older versions take it for a harmless passive one.
+     */
+    @Override
+    public boolean isInTransaction(Connection connection) throws SQLException {
+        if (connection.getAutoCommit()) {
+            return false;
+        }
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("pragma wal_checkpoint(noop)");
+            return false;
+        } catch (SQLException e) {
+            if (e.getErrorCode() == LOCKED) {
+                return true;
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public void begin(Connection connection, Access access) {
+        // The connection's settings serve reads and writes alike.
+    }
+
+    @Override
+    public void commit(Connection connection) throws SQLException {
+        connection.commit();
+    }
+
+    @Override
+    public void endStalledWrites(Connection connection) {
+        // No process can take a file's lock from another.
+    }
+
+    @Override
+    public Connection forAnyText(Connection connection) {
+        return connection;
+    }
+
     @Override
     public List<String> unusableSettings(DSLContext sql) {
         return List.of();
@@ -167,8 +214,13 @@ final class SqliteDialect implements Dialect {
     }
 
     @Override
-    public int rowsPerConditionalInsert() {
-        return 1;
+    public void insert(Connection connection, Insert insert, List<@Nullable Object[]> rows) throws SQLException {
+        insert.sendAsValues(connection, rows, 1);
+    }
+
+    @Override
+    public Field<byte[]> extreme(UnaryOperator<Field<?>> minOrMax, Field<byte[]> bytes) {
+        return minOrMax.apply(bytes).coerce(bytes);
     }
 
     @Override

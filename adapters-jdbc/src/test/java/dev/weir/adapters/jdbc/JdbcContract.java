@@ -1,6 +1,7 @@
 package dev.weir.adapters.jdbc;
 
 import static dev.weir.testkit.ManualClock.START_MS;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -62,6 +63,10 @@ abstract class JdbcContract implements StorageContract {
     /** Returns a trigger that rejects each reading whose message id is "bad". */
     abstract String rejectingTrigger(String table);
 
+    String droppingTrigger() {
+        return "drop trigger picky";
+    }
+
     DataSource connect(String jdbcUrl) {
         return pools.open(jdbcUrl);
     }
@@ -113,7 +118,7 @@ abstract class JdbcContract implements StorageContract {
         assertThat(storage.quarantine().release(Quarantine.Selection.all(METER), START_MS))
                 .isEqualTo(Tally.ZERO);
 
-        execute("drop trigger picky");
+        execute(droppingTrigger());
         assertThat(storage.quarantine().release(Quarantine.Selection.all(METER), START_MS))
                 .isEqualTo(new Tally(2, 0, -2, 0, 0));
         assertThat(storage.deduplication().totals()).isEqualTo(new Tally(5, 1, 0, 0, 0));
@@ -237,7 +242,7 @@ abstract class JdbcContract implements StorageContract {
     void aSchemaNewerThanTheProgramIsRefused() throws SQLException {
         execute("insert into " + prefix() + "store_migrations (installed_rank, version, description, type, script,"
                 + " checksum, installed_by, execution_time, success)"
-                + " values (999, '999', 'later', 'SQL', 'V999__later.sql', 1, '', 1, 1)");
+                + " values (999, '999', 'later', 'SQL', 'V999__later.sql', 1, '', 1, true)");
 
         assertThatThrownBy(this::reopen)
                 .isInstanceOf(StorageException.class)
@@ -280,7 +285,7 @@ abstract class JdbcContract implements StorageContract {
         try (Connection connection = DriverManager.getConnection(url);
                 ResultSet rows = connection.createStatement().executeQuery(sql)) {
             assertThat(rows.next()).isTrue();
-            return rows.getString(1);
+            return rows.getObject(1) instanceof byte[] bytes ? new String(bytes, UTF_8) : rows.getString(1);
         }
     }
 }

@@ -51,7 +51,7 @@ class MigrationsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"SQLITE", "MARIADB"})
     void thePrefixStartsEachTableAndIndexAndTheHostsFlywayGoesOnBesideIt(Engine kind) throws Exception {
         open(kind);
         hostMigrates("V1__devices.sql", "CREATE TABLE devices (id INT);");
@@ -87,7 +87,7 @@ class MigrationsTest {
 
         assertThatThrownBy(storage("iot_")::validate)
                 .isInstanceOf(StorageException.class)
-                .hasMessage("the store schema lacks version 1, as iot_store_migrations shows; migrate it first");
+                .hasMessage("the store schema lacks version %s, as iot_store_migrations shows; migrate it first", kind == Engine.POSTGRESQL ? 3 : 1);
         assertThat(storage("iot_").pendingSql().store()).contains("iot_readings");
         assertThat(tablesAndIndexes()).isEmpty();
     }
@@ -111,7 +111,7 @@ class MigrationsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"SQLITE", "MARIADB"})
     void flywayCanAddALaterVersionToAnExportedHistory(Engine kind) throws Exception {
         open(kind);
         execute(storage("").pendingSql().staging());
@@ -312,15 +312,19 @@ class MigrationsTest {
 
     /** Leaves out the indexes that the engine names. */
     private List<String> tablesAndIndexes() throws SQLException {
-        return query(engine == Engine.SQLITE ? "SELECT name FROM sqlite_schema WHERE sql IS NOT NULL" : """
+        return query(switch (engine) {
+            case SQLITE -> "SELECT name FROM sqlite_schema WHERE sql IS NOT NULL";
+            case POSTGRESQL -> "SELECT relname FROM pg_class WHERE relnamespace = current_schema()::regnamespace";
+            case MARIADB -> """
                 SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE() UNION
                 SELECT index_name FROM information_schema.statistics
-                WHERE table_schema = DATABASE() AND index_name <> 'PRIMARY'""");
+                WHERE table_schema = DATABASE() AND index_name <> 'PRIMARY'""";
+        });
     }
 
     private void execute(String script) throws SQLException {
         try (Connection connection =
-                        DriverManager.getConnection(engine == Engine.SQLITE ? url : url + "&allowMultiQueries=true");
+                        DriverManager.getConnection(engine == Engine.MARIADB ? url + "&allowMultiQueries=true" : url);
                 Statement statement = connection.createStatement()) {
             statement.executeUpdate(script);
         }

@@ -149,7 +149,7 @@ class SettingsTest {
             server.kill();
             server.restart("--version=8.0.36");
             assertThatThrownBy(() -> migrated(url + "&useMysqlMetadata=true"))
-                    .hasMessage("the database is MySQL 8.0.36; Weir needs MariaDB or SQLite");
+                    .hasMessage("the database is MySQL 8.0.36; Weir needs PostgreSQL, MariaDB or SQLite");
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.weir.adapters.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import javax.sql.DataSource;
@@ -62,7 +64,7 @@ class StoreCopyTest {
 
     /** Tables and columns are taken from the database itself, not from the schema that the copy goes by. */
     @ParameterizedTest
-    @CsvSource({"SQLITE,MARIADB", "MARIADB,SQLITE", "SQLITE,SQLITE", "MARIADB,MARIADB"})
+    @CsvSource({"SQLITE,MARIADB", "MARIADB,SQLITE", "SQLITE,SQLITE", "MARIADB,MARIADB", "SQLITE,POSTGRESQL", "POSTGRESQL,MARIADB"})
     void eachColumnOfEachTableArrives(Engine from, Engine to) throws SQLException {
         DataSource source = newDatabase(from);
         JdbcStorage storage = migrated(source);
@@ -210,7 +212,7 @@ class StoreCopyTest {
         try (Connection connection = database.getConnection();
                 ResultSet tables = connection
                         .getMetaData()
-                        .getTables(connection.getCatalog(), null, "%", new String[] {"TABLE"})) {
+                        .getTables(connection.getCatalog(), connection.getSchema(), "%", new String[] {"TABLE"})) {
             while (tables.next()) {
                 names.add(tables.getString("TABLE_NAME"));
             }
@@ -226,10 +228,10 @@ class StoreCopyTest {
             try (ResultSet none = statement.executeQuery("select * from " + table)) {
                 ResultSetMetaData columns = none.getMetaData();
                 for (int i = 1; i <= columns.getColumnCount(); i++) {
-                    String type = columns.getColumnTypeName(i);
+                    String type = columns.getColumnTypeName(i).toUpperCase(Locale.ROOT);
                     values.add(
-                            type.equals("BOOLEAN")
-                                    ? "1"
+                            type.startsWith("BOOL")
+                                    ? "true"
                                     : type.contains("INT") ? String.valueOf(50 + i) : "'é " + i + "'");
                 }
             }
@@ -248,7 +250,7 @@ class StoreCopyTest {
                     Object value = found.getObject(i);
                     row.put(
                             found.getMetaData().getColumnName(i),
-                            value instanceof Boolean truth ? (truth ? "1" : "0") : found.getString(i));
+                            value instanceof Boolean truth ? (truth ? "1" : "0") : value instanceof byte[] bytes ? new String(bytes, UTF_8) : found.getString(i));
                 }
                 rows.add(row);
             }
