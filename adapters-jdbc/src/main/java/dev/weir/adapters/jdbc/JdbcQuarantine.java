@@ -72,11 +72,15 @@ final class JdbcQuarantine implements Quarantine {
 
     /** Deletes the oldest of the selected messages, and leaves the totals to the caller, who holds the lock. */
     static int deleteSome(Transaction transaction, Selection selection) {
+        return deleteSome(transaction, of(selection));
+    }
+
+    static int deleteSome(Transaction transaction, Condition which) {
         List<Long> numbers = transaction
                 .sql()
                 .select(QUARANTINE.NUMBER)
                 .from(QUARANTINE)
-                .where(of(selection))
+                .where(which)
                 .orderBy(QUARANTINE.NUMBER)
                 .limit(PageLimit.MAX_ITEMS)
                 .fetch(QUARANTINE.NUMBER);
