@@ -49,10 +49,13 @@
     <jackson.version>2.23.0</jackson.version>
     <jazzer.version>0.30.0</jazzer.version>
     <jooq.version>3.19.40</jooq.version>
+    <mariadb.version>3.5.11</mariadb.version>
     <micrometer.version>1.18.0</micrometer.version>
     <netty.version>4.2.21.Final</netty.version>
+    <postgresql.version>42.7.15</postgresql.version>
     <slf4j.version>2.0.20</slf4j.version>
     <sqlite.version>3.54.1.0</sqlite.version>
+    <undertow.version>2.4.4.Final</undertow.version>
     <!-- When true, a suite that lacks a program it needs fails instead of being skipped. -->
     <weir.forbidSkips>false</weir.forbidSkips>
   </properties>
@@ -103,12 +106,12 @@
       <dependency>
         <groupId>org.mariadb.jdbc</groupId>
         <artifactId>mariadb-java-client</artifactId>
-        <version>3.5.11</version>
+        <version>${mariadb.version}</version>
       </dependency>
       <dependency>
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
-        <version>42.7.15</version>
+        <version>${postgresql.version}</version>
       </dependency>
       <dependency>
         <groupId>com.github.ben-manes.caffeine</groupId>
@@ -123,7 +126,7 @@
       <dependency>
         <groupId>io.undertow</groupId>
         <artifactId>undertow-core</artifactId>
-        <version>2.4.4.Final</version>
+        <version>${undertow.version}</version>
       </dependency>
       <dependency>
         <groupId>io.micrometer</groupId>

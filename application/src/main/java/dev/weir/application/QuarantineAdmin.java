@@ -1,5 +1,6 @@
 package dev.weir.application;
 
+import dev.weir.application.settle.Releaser;
 import dev.weir.application.settle.Remapper;
 import dev.weir.domain.device.Device;
 import dev.weir.domain.device.DeviceId;
@@ -9,7 +10,6 @@ import dev.weir.domain.reading.PageLimit;
 import dev.weir.domain.reading.Quarantine;
 import dev.weir.domain.reading.QuarantineReason;
 import dev.weir.domain.reading.Tally;
-import dev.weir.domain.time.TimeSource;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -23,15 +23,13 @@ public final class QuarantineAdmin {
     private final Quarantine quarantine;
     private final Devices devices;
     private final Remapper remapper;
-    private final TimeSource time;
-    private final Runnable onStored;
+    private final Releaser releaser;
 
-    QuarantineAdmin(Quarantine quarantine, Devices devices, Remapper remapper, TimeSource time, Runnable onStored) {
+    QuarantineAdmin(Quarantine quarantine, Devices devices, Remapper remapper, Releaser releaser) {
         this.quarantine = quarantine;
         this.devices = devices;
         this.remapper = remapper;
-        this.time = time;
-        this.onStored = onStored;
+        this.releaser = releaser;
     }
 
     /** Returns what waits and why, for 1 to 1,000 devices in id order. */
@@ -50,7 +48,8 @@ public final class QuarantineAdmin {
     }
 
     /**
-     * Stores the selected messages; a record that its source could not map is mapped again. It does not register or enable the device.
+     * Stores the selected messages; a record that its source could not map is mapped again. One that the payload hook rejects stays, with that
+     * cause. It does not register or enable the device.
      *
      * @return how many were stored, and how many were duplicates
      * @throws IllegalArgumentException for {@link DeviceId#DAMAGED}, whose bytes are not messages
@@ -63,21 +62,12 @@ public final class QuarantineAdmin {
         boolean withUnmapped = selection.reason() == null || selection.reason() == QuarantineReason.UNMAPPED;
         Tally total = withUnmapped ? remapper.release(upToNow) : Tally.ZERO;
         takeVia(upToNow);
-        // Whoever sent these as an unknown device, a forger must not get in with the device's own messages.
         String via = devices.find(selection.device())
                 .filter(device -> device.secret() == null)
                 .map(Device::via)
                 .filter(name -> !name.equals(Via.ANY))
                 .orElse(null);
-        var releasable = new Quarantine.Selection(upToNow.device(), upToNow.reason(), upToNow.lastNumber(), via);
-        while (true) {
-            Tally moved = quarantine.release(releasable, time.wallMs());
-            if (moved.quarantined() == 0) {
-                return total;
-            }
-            total = total.plus(moved);
-            onStored.run();
-        }
+        return total.plus(releaser.release(upToNow, via));
     }
 
     /** A released message can be a device's first, and then pins it to a transport. */

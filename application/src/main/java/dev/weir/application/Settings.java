@@ -1,6 +1,7 @@
 package dev.weir.application;
 
 import dev.weir.domain.device.UnknownDevicePolicy;
+import dev.weir.domain.message.PayloadHook;
 import dev.weir.domain.monitoring.Monitor;
 import dev.weir.domain.reception.LoadLimits;
 import dev.weir.domain.time.TimeSource;
@@ -16,6 +17,7 @@ record Settings(
         Set<Role> roles,
         UnknownDevicePolicy unknownDevices,
         int maxPayloadBytes,
+        @Nullable PayloadHook payloadHook,
         long maxQuarantined,
         long maxQuarantinedBytes,
         LoadLimits loadLimits,

@@ -45,8 +45,7 @@ public final class Weir implements AutoCloseable {
         sources = new Sources(core.sourceReceiver, core.gauges, storage.leases(), core.subscribing);
         readings = new Readings(storage);
         var remapper = new Remapper(storage, core.sourceReceiver, core.backfill, core.settler);
-        quarantine =
-                new QuarantineAdmin(storage.quarantine(), devices, remapper, settings.time(), core::readingsStored);
+        quarantine = new QuarantineAdmin(storage.quarantine(), devices, remapper, core.releaser);
         feeds = new Feeds(
                 storage.feeds(), core.reader, core.appender, core.readAhead, core.tails, core.housekeeper, settings);
         joins = new BusJoins(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.domain.device.UnknownDevicePolicy;
 import dev.weir.domain.feed.Retention;
+import dev.weir.domain.message.PayloadHook;
 import dev.weir.domain.monitoring.Monitor;
 import dev.weir.domain.reception.LoadLimits;
 import dev.weir.domain.storage.Storage;
@@ -27,6 +28,7 @@ public final class WeirBuilder {
     private Set<Role> roles = EnumSet.of(Role.RECEIVE, Role.SETTLE, Role.FEEDS);
     private UnknownDevicePolicy unknownDevices = UnknownDevicePolicy.QUARANTINE;
     private int maxPayloadBytes = 256 * 1024;
+    private @Nullable PayloadHook payloadHook;
     private long maxQuarantined = 1_000_000;
     private long maxQuarantinedBytes = 128L * MIB;
     private long maxBacklog = 10_000_000;
@@ -63,6 +65,12 @@ public final class WeirBuilder {
     /** The largest payload, up to 4 MiB. Default: 256 KiB. */
     public WeirBuilder maxPayloadBytes(int bytes) {
         maxPayloadBytes = (int) within("maxPayloadBytes", bytes, 1, 4 * MIB);
+        return this;
+    }
+
+    /** Decodes or checks each payload that a transport received, before it is stored. Default: none. */
+    public WeirBuilder payloadHook(PayloadHook hook) {
+        payloadHook = requireNonNull(hook, "hook");
         return this;
     }
 
@@ -188,6 +196,7 @@ public final class WeirBuilder {
                         roles,
                         unknownDevices,
                         maxPayloadBytes,
+                        payloadHook,
                         maxQuarantined,
                         maxQuarantinedBytes,
                         limits,

@@ -17,9 +17,12 @@ import dev.weir.application.receive.CommitQueue;
 import dev.weir.application.receive.DeviceLoader;
 import dev.weir.application.receive.ReceiveRules;
 import dev.weir.application.receive.Receiver;
+import dev.weir.application.receive.SourceList;
 import dev.weir.application.receive.SourceReceiver;
 import dev.weir.application.receive.StagingWriter;
 import dev.weir.application.receive.Throttle;
+import dev.weir.application.settle.PayloadDecoder;
+import dev.weir.application.settle.Releaser;
 import dev.weir.application.settle.SettlementPlanner;
 import dev.weir.application.settle.Settler;
 import dev.weir.application.task.FencedTask;
@@ -62,6 +65,7 @@ final class Wiring {
     final BooleanSupplier subscribing;
     final Backfill backfill;
     final Settler settler;
+    final Releaser releaser;
     final FeedReader reader;
     final ReadAhead readAhead;
     final Tails tails;
@@ -77,7 +81,7 @@ final class Wiring {
         this.settings = settings;
         time = settings.time();
         meters = new Meters(time, settings.monitor());
-        workers = new Workers(time, storage.leases(), settings.leaseTerm());
+        workers = new Workers(time, storage.leases(), settings.leaseTerm(), SystemDefaults.AFTER_GRACE);
         long writerId = settings.random().nextLong();
 
         // 0. Admission control uses the backlog, the disk and quarantine, which are measured each second.
@@ -87,17 +91,20 @@ final class Wiring {
 
         // 1. Receive: check the sender, admit, stage, acknowledge. A source's deliveries are mapped first, and an
         // import is staged directly.
-        receiver = receiver(writerId);
+        var sources = new SourceList();
+        receiver = receiver(sources, writerId);
         sourceReceiver = new SourceReceiver(
-                receiver, time, settings.maxPayloadBytes(), settings.random().nextLong());
+                receiver, sources, time, settings.maxPayloadBytes(), settings.random().nextLong());
         subscribing = has(Role.RECEIVE)
                 ? workers.compete(Duty.SUBSCRIBING, "subscribe", this::hasSubscriptions)
                 : () -> false;
         backfill = new Backfill(storage.staging(), time, settings.maxPayloadBytes(), ~writerId);
 
-        // 2. Settle: look the devices up, then store what is absent and quarantine what may not be stored.
+        // 2. Settle: look the devices up, decode, then store what is absent and quarantine what may not be stored.
         var planner = new SettlementPlanner(storage, settings.unknownDevices(), time);
-        settler = new Settler(storage, planner, gauges, meters, this::readingsStored);
+        var decoder = new PayloadDecoder(settings.payloadHook(), settings.maxPayloadBytes(), time);
+        releaser = new Releaser(storage.quarantine(), decoder, time, this::readingsStored);
+        settler = new Settler(storage, planner, decoder, gauges, meters, this::readingsStored);
         addDuty(Duty.SETTLING, "settle", settler, staged, settlePeriod());
 
         // 3. Publish: readers that are behind read storage, and those at a feed's end share its tail.
@@ -123,9 +130,9 @@ final class Wiring {
         workers.add("sample", sampler);
     }
 
-    private Receiver receiver(long writerId) {
-        var asked = new Signal();
-        var queued = new Signal();
+    private Receiver receiver(SourceList sources, long writerId) {
+        var asked = new Signal(workers::expectStart);
+        var queued = new Signal(workers::expectStart);
         var loader = new DeviceLoader(storage.registry(), meters, asked);
         var throttle = new Throttle(time, settings.random());
         var commits = new CommitQueue(time, settings.loadLimits(), queued, throttle::busy);
@@ -138,8 +145,8 @@ final class Wiring {
             workers.add("erasures", new ErasureWatch(storage.registry(), activity));
         }
         var rules = new ReceiveRules(
-                has(Role.RECEIVE), settings.unknownDevices(), settings.maxPayloadBytes(), settings.loadLimits());
-        return new Receiver(rules, time, storage.registry(), loader, commits, throttle, gauges, meters, activity);
+                has(Role.RECEIVE), settings.unknownDevices(), settings.maxPayloadBytes(), settings.payloadHook() != null, settings.loadLimits());
+        return new Receiver(rules, sources, time, storage.registry(), loader, commits, throttle, gauges, meters, activity);
     }
 
     private int measure() {

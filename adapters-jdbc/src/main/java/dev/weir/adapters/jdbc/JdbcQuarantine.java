@@ -13,10 +13,11 @@ import dev.weir.domain.reading.Quarantined;
 import dev.weir.domain.reading.Tally;
 import java.math.BigDecimal;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.impl.DSL;
@@ -145,52 +146,55 @@ final class JdbcQuarantine implements Quarantine {
     }
 
     @Override
-    public Tally release(Selection selection, long nowMs) {
+    public Tally release(DeviceId device, SortedMap<Long, Arrival> byNumber, long nowMs) {
         Optional<Tally> change;
         do {
             change = ReadingWriter.inTransaction(database, timelines, (transaction, store) -> {
                 Ledger.lock(transaction);
-                return JdbcErasures.finishSweeps(transaction, Set.of(selection.device()))
-                        ? Optional.of(releasePage(transaction, store, of(selection), nowMs))
+                return JdbcErasures.finishSweeps(transaction, Set.of(device))
+                        ? Optional.of(move(transaction, store, stillHere(transaction, byNumber), nowMs))
                         : Optional.empty();
             });
         } while (change.isEmpty());
         return change.get();
     }
 
-    private static Tally releasePage(Transaction transaction, ReadingWriter.Store store, Condition which, long nowMs)
-            throws SQLException {
-        List<Item> items = page(transaction, which, 0, PageLimit.FULL);
-        while (!items.isEmpty()) {
-            Tally change = move(transaction, store, items, nowMs);
-            if (change.quarantined() != 0) {
-                Ledger.add(transaction, change);
-                return change;
-            }
-            // The database rejected the whole page again, which must not hide those behind it.
-            items = page(transaction, which, items.get(items.size() - 1).number(), PageLimit.FULL);
+    private static SortedMap<Long, Arrival> stillHere(Transaction transaction, SortedMap<Long, Arrival> byNumber) {
+        var here = new TreeMap<Long, Arrival>();
+        for (List<Long> chunk : Chunks.of(byNumber.keySet())) {
+            transaction
+                    .sql()
+                    .select(QUARANTINE.NUMBER)
+                    .from(QUARANTINE)
+                    .where(QUARANTINE.NUMBER.in(chunk))
+                    .forEach(row -> here.put(row.value1(), byNumber.get(row.value1())));
         }
-        return Tally.ZERO;
+        return here;
     }
 
-    private static Tally move(Transaction transaction, ReadingWriter.Store store, List<Item> items, long nowMs)
+    private static Tally move(
+            Transaction transaction, ReadingWriter.Store store, SortedMap<Long, Arrival> byNumber, long nowMs)
             throws SQLException {
-        ReadingWriter.Outcome outcome =
-                store.ifAbsent(items.stream().map(JdbcQuarantine::sound).toList(), nowMs);
-        var rejected = new ArrayList<>(
-                outcome.rejected().stream().map(Quarantined::arrival).toList());
-        var moved = new ArrayList<Long>();
-        for (Item item : items) {
-            if (!rejected.remove(sound(item))) {
-                moved.add(item.number());
-            }
-        }
-        delete(transaction, moved);
-        return outcome.tally().plus(new Tally(0, 0, -moved.size(), 0, 0));
+        ReadingWriter.Outcome outcome = store.ifAbsent(List.copyOf(byNumber.values()), nowMs);
+        outcome.rejected().forEach(rejected -> byNumber.values().remove(rejected.arrival()));
+        delete(transaction, List.copyOf(byNumber.keySet()));
+        Tally change = outcome.tally().plus(new Tally(0, 0, -byNumber.size(), 0, 0));
+        Ledger.add(transaction, change);
+        return change;
     }
 
-    private static Arrival sound(Item item) {
-        return item.quarantined().arrival().withoutDefect();
+    @Override
+    public void changeReasons(List<Item> items) {
+        database.update(transaction -> {
+            Ledger.lock(transaction);
+            items.forEach(item -> transaction
+                    .sql()
+                    .update(QUARANTINE)
+                    .set(QUARANTINE.REASON, item.quarantined().reason().name())
+                    .set(QUARANTINE.DETAIL, item.quarantined().detail())
+                    .where(QUARANTINE.NUMBER.eq(item.number()))
+                    .execute());
+        });
     }
 
     @Override
@@ -254,15 +258,7 @@ final class JdbcQuarantine implements Quarantine {
 
     private static Condition of(Selection selection) {
         QuarantineReason reason = selection.reason();
-        Condition byVia = selection.via() == null
-                ? DSL.noCondition()
-                : DSL.or(
-                        QUARANTINE.VIA.isNull(),
-                        QUARANTINE.VIA.eq(selection.via()),
-                        QUARANTINE.PROVEN.eq(true),
-                        QUARANTINE.REASON.eq(QuarantineReason.UNPROVEN_SENDER.name()));
         return of(selection.device())
-                .and(byVia)
                 .and(QUARANTINE.NUMBER.le(selection.lastNumber()))
                 .and(reason == null ? DSL.noCondition() : QUARANTINE.REASON.eq(reason.name()));
     }

@@ -18,7 +18,6 @@ import dev.weir.domain.message.Message;
 import dev.weir.domain.message.Payload;
 import dev.weir.domain.reading.HistoryQuery;
 import dev.weir.domain.reading.PageLimit;
-import dev.weir.domain.reading.Quarantine;
 import dev.weir.domain.reading.QuarantineReason;
 import dev.weir.domain.reading.Reading;
 import dev.weir.domain.reading.Settlement;
@@ -37,6 +36,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -115,11 +115,13 @@ abstract class JdbcContract implements StorageContract {
             assertThat(group.reason()).isEqualTo(QuarantineReason.UNSTORABLE);
             assertThat(group.detail()).contains("no bad ones");
         });
-        assertThat(storage.quarantine().release(Quarantine.Selection.all(METER), START_MS))
+        var held = new TreeMap<Long, Arrival>();
+        storage.quarantine().read(METER, 0, PageLimit.FULL).forEach(item -> held.put(item.number(), item.quarantined().arrival()));
+        assertThat(storage.quarantine().release(METER, held, START_MS))
                 .isEqualTo(Tally.ZERO);
 
         execute(droppingTrigger());
-        assertThat(storage.quarantine().release(Quarantine.Selection.all(METER), START_MS))
+        assertThat(storage.quarantine().release(METER, held, START_MS))
                 .isEqualTo(new Tally(2, 0, -2, 0, 0));
         assertThat(storage.deduplication().totals()).isEqualTo(new Tally(5, 1, 0, 0, 0));
     }

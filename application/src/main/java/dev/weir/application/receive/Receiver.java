@@ -20,7 +20,6 @@ import dev.weir.domain.reception.Receipt;
 import dev.weir.domain.reception.Reception;
 import dev.weir.domain.reception.Sender;
 import dev.weir.domain.reception.SenderCheck;
-import dev.weir.domain.source.Source;
 import dev.weir.domain.staging.BatchFormat;
 import dev.weir.domain.time.TimeSource;
 import java.util.List;
@@ -40,6 +39,7 @@ public final class Receiver implements Reception {
     private static final int MESSAGE_OVERHEAD_BYTES = 200;
 
     private final ReceiveRules rules;
+    private final SourceList sources;
     private final TimeSource time;
     private final DeviceRegistry registry;
     private final DeviceLoader loader;
@@ -51,11 +51,11 @@ public final class Receiver implements Reception {
 
     private final RepeatedLog log;
 
-    private volatile List<Source> sources = List.of();
     private volatile boolean open;
 
     public Receiver(
             ReceiveRules rules,
+            SourceList sources,
             TimeSource time,
             DeviceRegistry registry,
             DeviceLoader loader,
@@ -65,6 +65,7 @@ public final class Receiver implements Reception {
             Meters meters,
             ActivityTracker activity) {
         this.rules = rules;
+this.sources = sources;
         this.time = time;
         this.registry = registry;
         this.loader = loader;
@@ -151,21 +152,12 @@ public final class Receiver implements Reception {
         return later.thenCompose(Function.identity());
     }
 
-    /** Keeps strangers from taking the ids of devices that these sources have yet to bring in. */
-    void reserveIdsOf(List<Source> all) {
-        sources = List.copyOf(all);
-    }
-
     /** Returns the refusal that the sender has earned, if any, and notes it for the operator. */
     Optional<Receipt.Refused> refusal(Sender sender, @Nullable Device device) {
-        Optional<Receipt.Refused> refusal =
-                SenderCheck.refusal(sender, device, rules.unknownDevices(), device == null && isQuarantineFull());
-        if (device == null && refusal.isEmpty()) {
-            refusal = sources.stream()
-                    .filter(source -> source.claims(sender.device()))
-                    .findFirst()
-                    .flatMap(source -> SenderCheck.claimedBy(source.name(), sender.device()));
-        }
+        Optional<Receipt.Refused> refusal = device == null
+                ? SenderCheck.refusalOfStranger(
+                        sender.device(), rules.unknownDevices(), isQuarantineFull(), sources.claimantOf(sender.device()))
+                : SenderCheck.refusal(sender, device);
         refusal.ifPresent(refused -> {
             activity.refused(sender.device(), refused.reason(), time.wallMs());
             if (refused.reason() == Receipt.Refused.Reason.WRONG_WAY_IN) {
@@ -242,7 +234,7 @@ public final class Receiver implements Reception {
             gauges.quarantine().admitted(messages);
         }
         CompletableFuture<Receipt> staged =
-                commits.submit(BatchFormat.pack(messages, nowMs, origin), messages.size(), nowMs, decision);
+                commits.submit(BatchFormat.pack(messages, nowMs, rules.hasHook() ? origin.needingHook() : origin), messages.size(), nowMs, decision);
         if (!open) {
             // Closing may have emptied the queue just before this call filled it.
             commits.abandonQueued(Receipt.Busy.Cause.NOT_RECEIVING);

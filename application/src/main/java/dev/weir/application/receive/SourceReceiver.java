@@ -17,8 +17,6 @@ import dev.weir.domain.time.TimeSource;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,39 +25,33 @@ import org.jspecify.annotations.Nullable;
 /** Receives deliveries: it checks the sender, maps the records and hands them to the {@link Receiver}. No call blocks. */
 public final class SourceReceiver {
     private final Receiver receiver;
+    private final SourceList sources;
     private final TimeSource time;
     private final int maxPayloadBytes;
     private final long salt;
     private final AtomicLong deliveries = new AtomicLong();
     private final Map<String, SourceCounters> counters = new ConcurrentHashMap<>();
-    private volatile SortedMap<String, Source> sources = new TreeMap<>();
 
     /** The salt is random for each process, so that no two give their deliveries the same numbers. */
-    public SourceReceiver(Receiver receiver, TimeSource time, int maxPayloadBytes, long salt) {
+    public SourceReceiver(Receiver receiver, SourceList sources, TimeSource time, int maxPayloadBytes, long salt) {
         this.receiver = receiver;
+this.sources = sources;
         this.time = time;
         this.maxPayloadBytes = maxPayloadBytes;
         this.salt = salt;
     }
 
     public synchronized void replaceAll(List<Source> all) {
-        var byName = new TreeMap<String, Source>();
-        for (Source source : all) {
-            if (byName.put(source.name(), source) != null) {
-                throw new IllegalArgumentException("two sources have the name " + Text.quote(source.name()));
-            }
-        }
-        receiver.reserveIdsOf(all);
-        sources = byName;
-        counters.keySet().retainAll(byName.keySet());
+        sources.replaceAll(all);
+        counters.keySet().removeIf(name -> sources.find(name) == null);
     }
 
     public Collection<Source> all() {
-        return sources.values();
+        return sources.all();
     }
 
     public @Nullable Source find(@Nullable String name) {
-        return name == null ? null : sources.get(name);
+        return sources.find(name);
     }
 
     public SourceCounters countersOf(Source source) {

@@ -3,7 +3,6 @@ package dev.weir.application.settle;
 import dev.weir.application.receive.Backfill;
 import dev.weir.application.receive.SourceReceiver;
 import dev.weir.domain.message.Arrival;
-import dev.weir.domain.reading.PageLimit;
 import dev.weir.domain.reading.Quarantine;
 import dev.weir.domain.reading.QuarantineReason;
 import dev.weir.domain.reading.Tally;
@@ -34,22 +33,13 @@ public final class Remapper {
     public Tally release(Quarantine.Selection selection) {
         var unmapped = new Quarantine.Selection(selection.device(), QuarantineReason.UNMAPPED, selection.lastNumber());
         Tally total = Tally.ZERO;
-        long after = 0;
-        while (after < selection.lastNumber()) {
-            List<Quarantine.Item> page = storage.quarantine().read(selection.device(), after, PageLimit.FULL);
-            if (page.isEmpty()) {
-                break;
-            }
-            after = page.get(page.size() - 1).number();
-            total = total.plus(release(page.stream().filter(unmapped::includes).toList()));
+        for (List<Quarantine.Item> page : new QuarantinePages(storage.quarantine(), unmapped)) {
+            total = total.plus(release(page));
         }
         return total;
     }
 
     private Tally release(List<Quarantine.Item> items) {
-        if (items.isEmpty()) {
-            return Tally.ZERO;
-        }
         List<Arrival> records =
                 items.stream().map(item -> item.quarantined().arrival()).toList();
         Set<String> names = records.stream().map(Arrival::source).collect(Collectors.toSet());

@@ -16,13 +16,14 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The settling use case: take staged batches, look up their devices, store, release. */
+/** The settling use case: take staged batches, look up their devices, decode, store, release. */
 public final class Settler implements FencedTask {
     private static final int SETTLEMENT_MESSAGES = 20_000;
     private static final int SETTLEMENT_BYTES = 4 * 1024 * 1024;
 
     private final Storage storage;
     private final SettlementPlanner planner;
+    private final PayloadDecoder decoder;
     private final Gauges gauges;
     private final Meters meters;
     private final Runnable onStored;
@@ -30,9 +31,10 @@ public final class Settler implements FencedTask {
     // Set only while its batches are known to be released.
     private @Nullable Checkpoint checkpoint;
 
-    public Settler(Storage storage, SettlementPlanner planner, Gauges gauges, Meters meters, Runnable onStored) {
+    public Settler(Storage storage, SettlementPlanner planner, PayloadDecoder decoder, Gauges gauges, Meters meters, Runnable onStored) {
         this.storage = storage;
         this.planner = planner;
+this.decoder = decoder;
         this.gauges = gauges;
         this.meters = meters;
         this.onStored = onStored;
@@ -69,7 +71,7 @@ public final class Settler implements FencedTask {
             checkpoint = from;
             return Optional.empty();
         }
-        Settlement settlement = meters.time(Step.LOOKUP, () -> planner.plan(taken), Settlement::messages);
+        Settlement settlement = meters.time(Step.LOOKUP, () -> decoder.decode(planner.plan(taken)), Settlement::messages);
         Optional<Tally> tally = meters.time(
                 Step.STORE,
                 () -> storage.deduplication().store(settlement, fence),

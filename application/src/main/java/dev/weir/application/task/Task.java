@@ -8,6 +8,16 @@ public interface Task {
     /** Does some work, and returns how much: zero when there was none. */
     int step();
 
+    /** Returns how long its own thread rests after a step, whatever is signalled, so that the next step does more. */
+    default long restNanos() {
+        return 0;
+    }
+
+    /** Names what the step under way is waiting on, for health. Any thread calls it. */
+    default String waitingOn() {
+        return "storage";
+    }
+
     /** Abandons the queued work, because no step will follow for a while, or ever. */
     default void abandon(Receipt.Busy.Cause why) {}
 

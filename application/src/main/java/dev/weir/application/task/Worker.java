@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one task, on its own thread or stepped by the host, and retries with backoff when it fails. */
@@ -25,7 +26,7 @@ final class Worker {
 
     private volatile @Nullable Thread thread;
     private volatile boolean stopped;
-    private volatile boolean stepping;
+    private volatile @Nullable Thread stepping;
     private volatile long steppingSinceNanos;
     private volatile @Nullable Throwable failure;
     private volatile long retryAtNanos;
@@ -51,7 +52,7 @@ final class Worker {
             return 0;
         }
         steppingSinceNanos = time.monotonicNanos();
-        stepping = true;
+        stepping = Thread.currentThread();
         try {
             int work = task.step();
             if (failure != null) {
@@ -70,7 +71,7 @@ final class Worker {
             failure = e;
             log.died(name, e);
         } finally {
-            stepping = false;
+            stepping = null;
         }
         task.abandon(Receipt.Busy.Cause.STORAGE_UNAVAILABLE);
         return 0;
@@ -88,12 +89,24 @@ final class Worker {
             if (step() == 0) {
                 long toRetry = nanosToRetry();
                 signal.await(toRetry > 0 ? Math.min(toRetry, LAST_RETRY_NANOS) : idleNanos);
+            } else {
+                rest(task.restNanos());
             }
         }
         try {
             task.leave();
         } catch (StorageException e) {
             // This was best effort, and nothing is left to retry it.
+        }
+    }
+
+    /** It does not wait on the signal, which must stay raised and wake no one. */
+    private void rest(long nanos) {
+        if (nanos > 0 && !stopped) {
+            // A permit left by an earlier signal would end the rest at once.
+            LockSupport.unpark(Thread.currentThread());
+            LockSupport.park(this);
+            LockSupport.parkNanos(this, nanos);
         }
     }
 
@@ -106,10 +119,18 @@ final class Worker {
         if (last != null) {
             return Optional.of(name + (last instanceof Error ? " died: " : " fails: ") + FailureLog.describe(last));
         }
-        if (stepping && TimeUnit.NANOSECONDS.toSeconds(time.monotonicNanos() - steppingSinceNanos) >= STALL_SECONDS) {
-            return Optional.of(name + " has waited on storage for over " + STALL_SECONDS + " s");
+        Thread busy = stepping;
+        if (busy != null && TimeUnit.NANOSECONDS.toSeconds(time.monotonicNanos() - steppingSinceNanos) >= STALL_SECONDS) {
+            return Optional.of(HostCode.runningOn(busy)
+                    .map(code -> name + " has waited for over " + STALL_SECONDS + " s on " + code)
+                    .orElse(name + " has waited on " + task.waitingOn() + " for over " + STALL_SECONDS + " s"));
         }
         return Optional.empty();
+    }
+
+    /** Waits for a step that has just begun, whose commit must not be answered as abandoned. */
+    synchronized void abandon(Receipt.Busy.Cause why) {
+        task.abandon(why);
     }
 
     void wake() {

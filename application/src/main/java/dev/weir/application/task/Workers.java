@@ -3,14 +3,18 @@ package dev.weir.application.task;
 import dev.weir.domain.lease.Duty;
 import dev.weir.domain.lease.Fence;
 import dev.weir.domain.lease.Leases;
+import dev.weir.domain.reception.Receipt;
 import dev.weir.domain.time.TimeSource;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +32,17 @@ public final class Workers {
     private final FailureLog log;
     private final List<Worker> workers = new ArrayList<>();
     private final Map<Duty, LeaseKeeper> keepers = new EnumMap<>(Duty.class);
+    private final Executor afterGrace;
+    private final AtomicBoolean expectingStart = new AtomicBoolean();
     private volatile State state = State.NEW;
+    private volatile boolean stepped;
 
-    /** Without a lease term, this node does its duties whatever other nodes do. */
-    public Workers(TimeSource time, Leases leases, @Nullable Duration leaseTerm) {
+    /**
+     * @param leaseTerm without one, this node does its duties whatever other nodes do
+     * @param afterGrace runs a task once the host has had the time to start or to step
+     */
+    public Workers(TimeSource time, Leases leases, @Nullable Duration leaseTerm, Executor afterGrace) {
+ this.afterGrace = afterGrace;
         this.time = time;
         this.leases = leases;
         this.leaseTerm = leaseTerm;
@@ -85,7 +96,25 @@ public final class Workers {
 
     public int step() {
         requireNew();
+        stepped = true;
         return workers.stream().mapToInt(Worker::step).sum();
+    }
+
+    /** Notes that a sender waits. If no start and no first step follows, it is told why, and does not wait for ever. */
+    public void expectStart() {
+        if (isIdle() && expectingStart.compareAndSet(false, true)) {
+            afterGrace.execute(() -> {
+                expectingStart.set(false);
+                if (isIdle()) {
+                    CoreLog.LOG.log(Level.WARNING, "a sender was turned away. " + Receipt.Busy.Cause.NOT_STARTED.text());
+                    workers.forEach(worker -> worker.abandon(Receipt.Busy.Cause.NOT_STARTED));
+                }
+            });
+        }
+    }
+
+    private boolean isIdle() {
+        return state == State.NEW && !stepped;
     }
 
     /** Returns a line for each task that is failing. */

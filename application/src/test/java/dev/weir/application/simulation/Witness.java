@@ -25,6 +25,7 @@ final class Witness {
     private final World world;
     // These count staged messages in place of time, so that no check trusts a clock.
     private final Map<Label, Long> lastStagedAt = new HashMap<>();
+    private final Map<Label, Long> lastConfirmedAt = new HashMap<>();
     private final Map<DeviceId, Long> erasureRequestedAt = new HashMap<>();
     private final Map<DeviceId, Long> erasureCommittedAt = new HashMap<>();
     private long lastRequestAt;
@@ -71,7 +72,10 @@ final class Witness {
                 List<Label> labels = Label.allIn(((StagedBatch) batch).packed());
                 stagedCopies += labels.size();
                 labels.forEach(label -> lastStagedAt.put(label, stagedCopies));
-                labels.forEach(label -> confirmedCommits.merge(label, confirmed ? 1 : 0, Integer::sum));
+                if (confirmed) {
+                    labels.forEach(label -> lastConfirmedAt.put(label, stagedCopies));
+                    labels.forEach(label -> confirmedCommits.merge(label, 1, Integer::sum));
+                }
             }
         } else if (call.operation().equals("erasures.begin")) {
             var device = (DeviceId) call.arguments().get(0);
@@ -116,8 +120,9 @@ final class Witness {
                     () -> label + " outlived its erasure");
         }
         for (Label label : acknowledgements.keySet()) {
+            // A copy that was sent before an erasure and committed late was never acknowledged, and may go with it.
             boolean erased =
-                    lastStagedAt.get(label) <= erasureCommittedAt.getOrDefault(DeviceId.of(label.device()), 0L);
+                    lastConfirmedAt.get(label) <= erasureCommittedAt.getOrDefault(DeviceId.of(label.device()), 0L);
             EACH_MESSAGE_ENDS_IN_ONE_PLACE.require(
                     found.contains(label) || erased || dropped.contains(label),
                     () -> label + " was acknowledged, and is nowhere");

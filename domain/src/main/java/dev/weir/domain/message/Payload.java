@@ -1,16 +1,13 @@
 package dev.weir.domain.message;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.weir.domain.internal.Text;
 import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Bytes and their media type. The array is shared, not copied, so no one may change it once it is here.
- */
+/** Bytes and their media type. It is immutable: the array is copied on the way in and out. */
 public final class Payload {
 
     public static final int MAX_MEDIA_TYPE_BYTES = 255;
@@ -27,7 +24,7 @@ public final class Payload {
     /** An empty media type stands for {@value #UNLABELLED}. */
     public static Payload of(String mediaType, byte[] bytes) {
         Text.checkedLength("the media type", mediaType, MAX_MEDIA_TYPE_BYTES);
-        return new Payload(mediaType.isBlank() ? UNLABELLED : mediaType, requireNonNull(bytes));
+        return new Payload(mediaType.isBlank() ? UNLABELLED : mediaType, bytes.clone());
     }
 
     public static Payload json(String json) {
@@ -39,7 +36,7 @@ public final class Payload {
     }
 
     public byte[] bytes() {
-        return bytes;
+        return bytes.clone();
     }
 
     public int size() {

@@ -20,7 +20,7 @@ public enum Answer {
         if (receipt instanceof Receipt.Busy busy) {
             return switch (busy.cause()) {
                 case TOO_FAST, OVERLOADED -> DEFERRED;
-                case STORAGE_UNAVAILABLE, NOT_RECEIVING -> UNAVAILABLE;
+                case STORAGE_UNAVAILABLE, NOT_RECEIVING, NOT_STARTED -> UNAVAILABLE;
             };
         }
         return REFUSED;

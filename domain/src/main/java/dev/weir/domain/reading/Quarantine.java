@@ -4,13 +4,13 @@ import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.message.Arrival;
 import java.util.List;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The port to messages that settling set aside. It shares its store with deduplication, which fills it.
  *
- * <p><b>Atomicity.</b> Each call moves some messages and adjusts the totals in one transaction. It takes the oldest,
- * and only as many as keep the transaction short, so callers repeat it until it moves none.
+ * <p><b>Atomicity.</b> Each call moves its messages and adjusts the totals in one transaction.
  *
  * <p><b>Durability.</b> A write that returned survives a crash.
  *
@@ -33,14 +33,18 @@ public interface Quarantine {
     long bytes();
 
     /**
-     * Stores, if absent, some of the selected messages. It first finishes the sweep of the device's erasure, if there is
-     * one. Messages that the database rejects stay.
+     * Stores, if absent and in this order, those of a device's messages that are still in quarantine, and removes them.
+     * It first finishes the sweep of the device's erasure, if there is one. Messages that the database rejects stay.
      *
+     * @param byNumber what to store for each, with its payload perhaps decoded; at most a page
      * @return the change to the totals, where {@code quarantined} is zero or less
      */
-    Tally release(Selection selection, long nowMs);
+    Tally release(DeviceId device, SortedMap<Long, Arrival> byNumber, long nowMs);
 
-    /** Deletes some of the selected messages, and returns how many. */
+    /** Gives those of the messages that are still in quarantine the reason and detail that they have here. */
+    void changeReasons(List<Item> items);
+
+    /** Deletes as many of the oldest selected messages as keep the transaction short, and returns how many. */
     int drop(Selection selection);
 
     /**
@@ -48,31 +52,15 @@ public interface Quarantine {
      *
      * @param reason null for any
      * @param lastNumber those that were quarantined after this one are left out
-     * @param via leaves out those that came by another transport without proof, unless they are here for that reason
      */
-    record Selection(
-            DeviceId device,
-            @Nullable QuarantineReason reason,
-            long lastNumber,
-            @Nullable String via) {
-        public Selection(DeviceId device, @Nullable QuarantineReason reason, long lastNumber) {
-            this(device, reason, lastNumber, null);
-        }
-
+    record Selection(DeviceId device, @Nullable QuarantineReason reason, long lastNumber) {
         public static Selection all(DeviceId device) {
             return new Selection(device, null, Long.MAX_VALUE);
         }
 
         public boolean includes(Item item) {
-            Arrival arrival = item.quarantined().arrival();
-            boolean byVia = via == null
-                    || arrival.via() == null
-                    || via.equals(arrival.via())
-                    || arrival.proven()
-                    || item.quarantined().reason() == QuarantineReason.UNPROVEN_SENDER;
-            return byVia
-                    && item.number() <= lastNumber
-                    && arrival.device().equals(device)
+return item.number() <= lastNumber
+                    && item.quarantined().arrival().device().equals(device)
                     && (reason == null || reason == item.quarantined().reason());
         }
     }

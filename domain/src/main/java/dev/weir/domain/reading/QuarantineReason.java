@@ -16,6 +16,8 @@ public enum QuarantineReason {
     UNDECODABLE,
     /** Its source's format could not map it. Releasing maps it again. */
     UNMAPPED,
+    /** The host's payload hook rejected it, or failed on it. Releasing asks the hook again. */
+    REJECTED,
     /** The database rejected it. */
     UNSTORABLE,
     /** Its staged bytes failed their checksum, and are kept as found under {@link DeviceId#DAMAGED}. */

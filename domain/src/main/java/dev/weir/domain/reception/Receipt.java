@@ -50,7 +50,9 @@ public sealed interface Receipt {
             /** Staging or the registry failed. */
             STORAGE_UNAVAILABLE("the server's storage is unavailable"),
             /** The server is stopping, or does not have the role. */
-            NOT_RECEIVING("the server is not receiving");
+            NOT_RECEIVING("the server is not receiving"),
+            /** The host has neither started Weir nor stepped it. */
+            NOT_STARTED("Weir has not been started: call start() or step()");
 
             private final String text;
 

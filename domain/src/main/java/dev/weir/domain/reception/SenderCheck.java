@@ -14,21 +14,26 @@ public final class SenderCheck {
     private SenderCheck() {}
 
     /**
-     * Returns the reason to refuse the sender, if any.
+     * Returns the reason to refuse a device that is not registered, if any.
      *
-     * @param device the sender's registration, or null if it has none
+     * @param source the name of the source that alone may bring in this id, if any
      */
-    public static Optional<Receipt.Refused> refusal(
-            Sender sender, @Nullable Device device, UnknownDevicePolicy policy, boolean quarantineFull) {
-        DeviceId id = sender.device();
-        if (device == null) {
-            if (policy == UnknownDevicePolicy.REFUSE || id.isReserved()) {
-                return refuse(Receipt.Refused.Reason.UNKNOWN_DEVICE, id, "is not registered");
-            }
-            return policy == UnknownDevicePolicy.QUARANTINE && quarantineFull
-                    ? refuse(Receipt.Refused.Reason.UNKNOWN_DEVICE, id, "is not registered, and quarantine is full")
-                    : Optional.empty();
+    public static Optional<Receipt.Refused> refusalOfStranger(
+            DeviceId id, UnknownDevicePolicy policy, boolean quarantineFull, @Nullable String source) {
+        if (policy == UnknownDevicePolicy.REFUSE || id.isReserved()) {
+            return refuse(Receipt.Refused.Reason.UNKNOWN_DEVICE, id, "is not registered");
         }
+        if (policy == UnknownDevicePolicy.QUARANTINE && quarantineFull) {
+            return refuse(Receipt.Refused.Reason.UNKNOWN_DEVICE, id, "is not registered, and quarantine is full");
+        }
+        return source == null
+                ? Optional.empty()
+                : refuse(Receipt.Refused.Reason.UNKNOWN_DEVICE, id, "is not registered, and its id belongs to the source " + source);
+    }
+
+    /** Returns the reason to refuse the sender of a registered device, if any. */
+    public static Optional<Receipt.Refused> refusal(Sender sender, Device device) {
+        DeviceId id = sender.device();
         // The secret comes first, so that an unauthenticated sender does not learn whether the device is disabled.
         if (device.secret() != null && !sender.proves(device.secret())) {
             String why = sender.showsSecret() ? "showed a wrong secret" : "did not show its secret";
@@ -42,14 +47,6 @@ public final class SenderCheck {
                             + "; give it a secret, or change its via");
         }
         return device.enabled() ? Optional.empty() : refuse(Receipt.Refused.Reason.DISABLED, id, "is disabled");
-    }
-
-    /** Returns the refusal of a device that is not registered, and whose id only the named source may bring in. */
-    public static Optional<Receipt.Refused> claimedBy(String source, DeviceId id) {
-        return refuse(
-                Receipt.Refused.Reason.UNKNOWN_DEVICE,
-                id,
-                "is not registered, and its id belongs to the source " + source);
     }
 
     private static Optional<Receipt.Refused> refuse(Receipt.Refused.Reason reason, DeviceId id, String why) {

@@ -37,10 +37,10 @@ class SenderCheckTest {
 
     @Test
     void aRefusalTellsAWrongSecretFromNone() {
-        assertThat(SenderCheck.refusal(Sender.of(ID, "barley"), LOCKED, REFUSE, false)
+        assertThat(SenderCheck.refusal(Sender.of(ID, "barley"), LOCKED)
                         .map(Receipt.Refused::text))
                 .contains("device \"meter-17\" showed a wrong secret");
-        assertThat(SenderCheck.refusal(Sender.of(ID, ""), LOCKED, REFUSE, false).map(Receipt.Refused::text))
+        assertThat(SenderCheck.refusal(Sender.of(ID, ""), LOCKED).map(Receipt.Refused::text))
                 .contains("device \"meter-17\" did not show its secret");
     }
 
@@ -71,9 +71,9 @@ class SenderCheckTest {
     void anUnknownDeviceIsRefusedOnlyByThatPolicy() {
         Sender stranger = Sender.of(ID, "");
 
-        assertThat(SenderCheck.refusal(stranger, null, QUARANTINE, false)).isEmpty();
-        assertThat(SenderCheck.refusal(stranger, null, REGISTER, false)).isEmpty();
-        assertThat(SenderCheck.refusal(stranger, null, REFUSE, false))
+        assertThat(SenderCheck.refusalOfStranger(stranger.device(), QUARANTINE, false, null)).isEmpty();
+        assertThat(SenderCheck.refusalOfStranger(stranger.device(), REGISTER, false, null)).isEmpty();
+        assertThat(SenderCheck.refusalOfStranger(stranger.device(), REFUSE, false, null))
                 .contains(new Receipt.Refused(Reason.UNKNOWN_DEVICE, "device \"meter-17\" is not registered"));
     }
 
@@ -81,16 +81,16 @@ class SenderCheckTest {
     void aFullQuarantineRefusesOnlyThoseWhoWouldEndUpInIt() {
         Sender sender = Sender.of(ID, "");
 
-        assertThat(SenderCheck.refusal(sender, null, QUARANTINE, true).map(Receipt.Refused::text))
+        assertThat(SenderCheck.refusalOfStranger(sender.device(), QUARANTINE, true, null).map(Receipt.Refused::text))
                 .contains("device \"meter-17\" is not registered, and quarantine is full");
-        assertThat(SenderCheck.refusal(sender, null, REGISTER, true)).isEmpty();
-        assertThat(SenderCheck.refusal(sender, OPEN, QUARANTINE, true)).isEmpty();
+        assertThat(SenderCheck.refusalOfStranger(sender.device(), REGISTER, true, null)).isEmpty();
+        assertThat(SenderCheck.refusal(sender, OPEN)).isEmpty();
     }
 
     @ParameterizedTest
     @EnumSource
     void noOneMaySendAsDamagedBytes(UnknownDevicePolicy policy) {
-        assertThat(SenderCheck.refusal(Sender.trusted(DeviceId.DAMAGED), null, policy, false))
+        assertThat(SenderCheck.refusalOfStranger(DeviceId.DAMAGED, policy, false, null))
                 .isPresent();
     }
 
@@ -98,12 +98,12 @@ class SenderCheckTest {
     void neitherASenderNorItsRefusalShowsTheSecret() {
         Sender sender = Sender.of(ID, "almost-sesame");
 
-        assertThat(sender + " " + LOCKED + " " + SenderCheck.refusal(sender, LOCKED, REFUSE, false))
+        assertThat(sender + " " + LOCKED + " " + SenderCheck.refusal(sender, LOCKED)) 
                 .contains("meter-17")
                 .doesNotContain("sesame");
     }
 
     private static Optional<Reason> refusal(Sender sender, Device device) {
-        return SenderCheck.refusal(sender, device, REFUSE, false).map(Receipt.Refused::reason);
+        return SenderCheck.refusal(sender, device).map(Receipt.Refused::reason);
     }
 }

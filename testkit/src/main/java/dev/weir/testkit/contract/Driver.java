@@ -30,6 +30,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Uses the ports as the core does: it follows pages, and repeats steps, to their end. */
@@ -198,13 +199,14 @@ final class Driver {
 
     Tally release(Quarantine.Selection selection) {
         Tally total = Tally.ZERO;
-        for (int step = 0; ; step = next(step)) {
-            Tally moved = storage.quarantine().release(selection, Samples.NOW);
-            total = total.plus(moved);
-            if (moved.quarantined() == 0) {
-                return total;
-            }
+        for (List<Quarantine.Item> page : quarantinePages(selection.device(), PageLimit.FULL)) {
+            var byNumber = new TreeMap<Long, Arrival>();
+            page.stream()
+                    .filter(selection::includes)
+                    .forEach(item -> byNumber.put(item.number(), item.quarantined().arrival().withoutDefect()));
+            total = total.plus(storage.quarantine().release(selection.device(), byNumber, Samples.NOW));
         }
+        return total;
     }
 
     int drop(DeviceId device) {

@@ -17,6 +17,7 @@ import dev.weir.domain.feed.Filter;
 import dev.weir.domain.message.Arrival;
 import dev.weir.domain.message.Message;
 import dev.weir.domain.message.Origin;
+import dev.weir.domain.message.Payload;
 import dev.weir.domain.reading.PageLimit;
 import dev.weir.domain.reading.Quarantine;
 import dev.weir.domain.reading.QuarantineReason;
@@ -24,8 +25,9 @@ import dev.weir.domain.reading.Quarantined;
 import dev.weir.domain.reading.Tally;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What {@link Quarantine} promises. */
@@ -161,21 +163,33 @@ public interface QuarantineContract extends StorageFixture {
     }
 
     @Test
-    default void aSelectionByTransportLeavesOnlyUnprovenMessagesOfAnotherThatAreHereForSomeOtherReason() {
-        List<Quarantined> held = Stream.of(
-                        new Origin(false, "http", false),
-                        new Origin(false, "native", false),
-                        new Origin(true, "http", false),
-                        new Origin(false, null, false))
-                .map(origin -> new Quarantined(
-                        new Arrival(message(METER, 1), NOW, origin), QuarantineReason.UNKNOWN_DEVICE, ""))
-                .toList();
-        var unproven = new Quarantined(held.get(0).arrival(), QuarantineReason.UNPROVEN_SENDER, "");
-        driver().setAside(Samples.joined(held, List.of(unproven)));
+    default void aReleaseStoresThePayloadThatItIsGivenAndOnlyWhileItsMessageIsThere() {
+        Message sent = message(METER, 1);
+        driver().setAside(unknown(List.of(sent, message(METER, 2))));
+        List<Quarantine.Item> items = storage().quarantine().read(METER, 0, PageLimit.FULL);
+        Message decoded = sent.decodedAs(Payload.json("\"decoded\""));
+        var first = new TreeMap<>(Map.of(items.get(0).number(), Samples.arrival(decoded)));
+        var second = new TreeMap<>(Map.of(items.get(1).number(), Samples.arrival(message(METER, 2))));
 
-        driver().release(new Quarantine.Selection(METER, null, Long.MAX_VALUE, "native"));
+        assertThat(storage().quarantine().release(METER, first, NOW)).isEqualTo(new Tally(1, 0, -1, 0, 0));
+        driver().drop(METER);
+        assertThat(storage().quarantine().release(METER, second, NOW)).isEqualTo(Tally.ZERO);
 
-        assertThat(driver().quarantined(METER)).containsExactly(held.get(0));
+        assertThat(driver().stored()).containsExactly(decoded);
+        assertThat(driver().store(sent).duplicates()).isOne();
+    }
+
+    @Test
+    default void changingAReasonKeepsTheMessageAndItsNumber() {
+        List<Quarantined> held = unknown(messages(METER, 2));
+        driver().setAside(held);
+        List<Quarantine.Item> items = storage().quarantine().read(METER, 0, PageLimit.FULL);
+        var rejected = new Quarantined(held.get(0).arrival(), QuarantineReason.REJECTED, "too hot");
+        var changed = new Quarantine.Item(items.get(0).number(), rejected);
+
+        storage().quarantine().changeReasons(List.of(changed, new Quarantine.Item(Long.MAX_VALUE, rejected)));
+
+        assertThat(storage().quarantine().read(METER, 0, PageLimit.FULL)).containsExactly(changed, items.get(1));
     }
 
     @Test

@@ -9,8 +9,10 @@ import dev.weir.domain.reading.Quarantined;
 import dev.weir.domain.reading.Tally;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -86,14 +88,26 @@ final class MemoryQuarantine implements Quarantine {
     }
 
     @Override
-    public Tally release(Selection selection, long nowMs) {
+    public Tally release(DeviceId device, SortedMap<Long, Arrival> byNumber, long nowMs) {
         synchronized (store) {
-            erasures.sweep(selection.device(), Fence.NONE);
-            List<Arrival> taken = take(store, selection);
-            List<Arrival> sound = taken.stream().map(Arrival::withoutDefect).toList();
-            Tally change = store.storeIfAbsent(sound, nowMs, stored -> {}).plus(new Tally(0, 0, -taken.size(), 0, 0));
+            erasures.sweep(device, Fence.NONE);
+            var taken = new ArrayList<Arrival>();
+            store.quarantined.removeIf(
+                    item -> byNumber.containsKey(item.number()) && taken.add(byNumber.get(item.number())));
+            Tally change = store.storeIfAbsent(taken, nowMs, stored -> {}).plus(new Tally(0, 0, -taken.size(), 0, 0));
             store.totals = store.totals.plus(change);
             return change;
+        }
+    }
+
+    @Override
+    public void changeReasons(List<Item> items) {
+        Map<Long, Quarantined> changed = items.stream().collect(Collectors.toMap(Item::number, Item::quarantined));
+        synchronized (store) {
+            store.quarantined.replaceAll(item -> {
+                Quarantined now = changed.getOrDefault(item.number(), item.quarantined());
+                return new Item(item.number(), new Quarantined(item.quarantined().arrival(), now.reason(), now.detail()));
+            });
         }
     }
 
