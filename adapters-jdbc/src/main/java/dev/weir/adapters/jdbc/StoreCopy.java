@@ -13,7 +13,6 @@ import dev.weir.adapters.jdbc.schema.DefaultSchema;
 import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.lease.Duty;
-import java.lang.reflect.Field;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -24,7 +23,6 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jooq.Condition;
 import org.jooq.Record;
-import org.jooq.SortField;
 import org.jooq.Table;
 import org.jooq.TableOptions;
 import org.jooq.impl.DSL;
@@ -178,7 +176,7 @@ public final class StoreCopy {
         Record staged = source.stagingDatabase()
                 .read(transaction -> transaction
                         .sql()
-                        .select(DSL.count(), firstBatch(STAGING.BATCH_ID.asc()), firstBatch(STAGING.BATCH_ID.desc()))
+                        .select(DSL.count(), transaction.dialect().extreme(DSL::min, STAGING.BATCH_ID), transaction.dialect().extreme(DSL::max, STAGING.BATCH_ID))
                         .from(STAGING)
                         .fetchSingle());
         List<?> counters = source.storeDatabase()
@@ -186,10 +184,6 @@ public final class StoreCopy {
                         .map(table -> Set.copyOf(transaction.sql().fetch(table)))
                         .toList());
         return List.of(staged, counters);
-    }
-
-    private static Field<byte[]> firstBatch(SortField<byte[]> order) {
-        return DSL.field(DSL.select(STAGING.BATCH_ID).from(STAGING).orderBy(order).limit(1));
     }
 
     private static Database databaseOf(JdbcStorage storage, Table<?> table) {
