@@ -25,7 +25,7 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** One MQTT connection without its socket: it decides what each packet means, and when the connection ends. */
-final class MqttSession implements Session {
+final class MqttSession extends Session {
     private static final int CONNECT_FIRST_BYTE = 0x10;
     private static final int MAX_KEEP_ALIVE_SECONDS = 0xFFFF;
     private static final byte[] NO_ANSWER = {};
@@ -43,7 +43,6 @@ final class MqttSession implements Session {
     private boolean frameInFlight;
     private boolean pingOwed;
     private long lastPingResponse;
-    private boolean ending;
     private boolean stopped;
 
     MqttSession(MqttProtocol protocol, ServerContext server, Deadlines deadlines, Object peer, Runnable wake) {
@@ -184,7 +183,7 @@ final class MqttSession implements Session {
             return inFlight.nextAnswer(now);
         } catch (Failure e) {
             inFlight.clear();
-            ending = true;
+            end();
             failure = e;
             return null;
         }
@@ -195,7 +194,7 @@ final class MqttSession implements Session {
         Duration patience = client == null
                 ? server.limits().loginTimeout()
                 : server.limits().idleTimeout();
-        if (stopped || (ending && inFlight.isAwaited())) {
+        if (stopped || (isEnding() && inFlight.isAwaited())) {
             inFlight.clear();
         } else if (inFlight.stuckNanos(now) >= patience.toNanos()) {
             throw new Failure(Failure.Code.BUSY, "the server has been busy for " + patience.toSeconds() + " s");
@@ -226,7 +225,7 @@ final class MqttSession implements Session {
     /** A PINGREQ may be waiting unread, and a client that gets no response would reconnect. So it gets one unasked. */
     @Override
     public void onNotReading(long now) {
-        if (client != null && !ending) {
+        if (client != null && !isEnding()) {
             pingOwed |=
                     now - lastPingResponse >= requireNonNull(greeting).keepAlive.toNanos() / 3;
         }
@@ -243,30 +242,20 @@ final class MqttSession implements Session {
     }
 
     @Override
-    public boolean isEnding() {
-        return ending;
-    }
-
-    @Override
-    public void end() {
-        ending = true;
-    }
-
-    @Override
     public void end(FramingException why) {
         fail(Failure.of(why));
     }
 
     private void fail(Failure why) {
-        if (!ending) {
-            ending = true;
+        if (!isEnding()) {
+            end();
             failure = why;
         }
     }
 
     @Override
     public void stop() {
-        ending = true;
+        end();
         stopped = true;
     }
 

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * One connection's requests and answers, without its socket: it submits frames to the core, and gives their answers in the
  * order of the frames. One thread uses it.
  */
-final class CodecSession implements Session {
+final class CodecSession extends Session {
     private static final CompletableFuture<Receipt> AT_ONCE =
             CompletableFuture.completedFuture(Receipt.Accepted.CARRY_ON);
 
@@ -53,7 +53,6 @@ final class CodecSession implements Session {
     private @Nullable Sender decodedSender;
     private @Nullable Sender portSender;
     private boolean loggedIn;
-    private boolean ending;
 
     /** {@code onAnswer} runs on any thread when an answer may have become ready. */
     CodecSession(
@@ -101,16 +100,6 @@ final class CodecSession implements Session {
     }
 
     @Override
-    public boolean isEnding() {
-        return ending;
-    }
-
-    @Override
-    public void end() {
-        ending = true;
-    }
-
-    @Override
     public void end(FramingException why) {
         Problem problem = switch (why.kind()) {
             case UNFINISHED -> Problem.CORRUPT;
@@ -121,8 +110,8 @@ final class CodecSession implements Session {
     }
 
     private void fail(BadFrameException why) {
-        if (!ending) {
-            ending = true;
+        if (!isEnding()) {
+            end();
             finalError = why;
         }
     }
@@ -263,7 +252,7 @@ final class CodecSession implements Session {
             deadlines.hold(busy.retryAfter(), now);
             currentBusy = done;
         } else {
-            ending = true;
+            end();
         }
     }
 
@@ -285,7 +274,9 @@ final class CodecSession implements Session {
         if (receipt instanceof Receipt.Busy busy) {
             byte[] answer =
                     isLogin ? encoder.loginBusy(busy.retryAfter()) : encoder.busy(answered.tag, busy.retryAfter());
-            ending |= isLogin && answer.length == 0;
+            if (isLogin && answer.length == 0) {
+                end();
+            }
             return answer;
         }
         var refused = (Receipt.Refused) receipt;

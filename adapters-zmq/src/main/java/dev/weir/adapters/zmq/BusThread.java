@@ -2,8 +2,7 @@ package dev.weir.adapters.zmq;
 
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -20,8 +19,9 @@ final class BusThread {
     private static final long PATIENCE_MS = 2_000;
     private static final long HELPER_IDLE_SECONDS = 30;
 
-    private final EventLoopGroup group =
-            new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("weir-bus"), NioIoHandler.newFactory());
+    @SuppressWarnings("deprecation") // Netty 4.1 lacks the successor of NioEventLoopGroup.
+    private final EventLoopGroup group = new NioEventLoopGroup(1, new DefaultThreadFactory("weir-bus"));
+
     private final EventLoop loop = group.next();
     private boolean closed;
 

@@ -9,6 +9,7 @@ import dev.weir.application.Weir;
 import dev.weir.domain.source.Source;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.codec.mqtt.MqttVersion;
 import io.netty.handler.ssl.SslHandler;
@@ -51,7 +52,7 @@ final class Subscription implements BrokerConnection.Listener {
         this.sources = weir.sources();
         this.source = source;
         this.tls = tls;
-        thread = new io.netty.channel.nio.NioEventLoopGroup(1, new DefaultThreadFactory("weir-mqtt-" + source.name()));
+        thread = new NioEventLoopGroup(1, new DefaultThreadFactory("weir-mqtt-" + source.name()));
         inbox = new Inbox(weir, source);
     }
 

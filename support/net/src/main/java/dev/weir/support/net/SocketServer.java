@@ -5,8 +5,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.EventExecutor;
@@ -40,13 +39,13 @@ public final class SocketServer implements AutoCloseable {
      * @throws UncheckedIOException if an address cannot be bound; nothing is left running
      * @throws IllegalArgumentException if there is no endpoint
      */
+    @SuppressWarnings("deprecation") // Netty 4.1 lacks the successor of NioEventLoopGroup.
     public SocketServer(ServerContext server, String threadName, int threadCount, List<Endpoint> endpoints) {
         if (endpoints.isEmpty()) {
             throw new IllegalArgumentException("the server has no listener");
         }
         this.server = server;
-        threads = new MultiThreadIoEventLoopGroup(
-                threadCount, new DefaultThreadFactory(threadName), NioIoHandler.newFactory());
+        threads = new NioEventLoopGroup(threadCount, new DefaultThreadFactory(threadName));
         threads.forEach(thread -> loops.put(thread, new IoLoop(thread, server.time())));
         try {
             endpoints.forEach(this::bind);
