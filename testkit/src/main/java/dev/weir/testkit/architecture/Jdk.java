@@ -48,17 +48,27 @@ final class Jdk {
                 || PURE_CLASSES.contains(type.getName());
     }
 
-    /** Finds the I/O in {@code java.lang}: the environment, system properties, standard streams and processes. */
+    /**
+     * Finds the I/O in the pure packages: the environment, system properties, standard streams, processes, resources, and
+     * the machine's locale, time zone and charset.
+     */
     static boolean touchesProcess(AccessTarget target) {
         String name = target.getName();
         return switch (target.getOwner().getName()) {
             case "java.lang.System" ->
-                name.matches("getenv|(get|set|clear)Propert.+|in|out|err|set(In|Out|Err)|console|exit|load.*");
-            case "java.lang.Runtime" -> name.matches("exec|exit|halt|load.*");
+                name.matches(
+                        "getenv|(get|set|clear)Propert.+|in|out|err|set(In|Out|Err)|console|inheritedChannel|exit|load.*");
+            case "java.lang.Runtime" -> name.matches("exec|exit|halt|load.*|.+ShutdownHook");
             case "java.lang.Boolean", "java.lang.Integer", "java.lang.Long" ->
                 name.matches("get(Boolean|Integer|Long)");
             case "java.lang.Thread" -> name.equals("dumpStack");
-            case "java.lang.ProcessBuilder" -> true;
+            case "java.lang.Class", "java.lang.ClassLoader", "java.lang.Module" ->
+                name.matches("get(System)?Resource.*|resources");
+            case "java.nio.charset.Charset", "java.time.ZoneId", "java.util.Locale", "java.util.TimeZone" ->
+                name.matches("[gs]etDefault|systemDefault|defaultCharset");
+            case "java.util.ResourceBundle" -> name.equals("getBundle");
+            case "java.util.ServiceLoader" -> name.startsWith("load");
+            case "java.lang.IO", "java.lang.ProcessBuilder", "java.lang.ProcessHandle" -> true;
             default -> name.equals("printStackTrace") && target.getOwner().isAssignableTo(Throwable.class);
         };
     }

@@ -55,6 +55,7 @@ class HexagonTest {
                 arguments(HEXAGON.coreIsPure(), Order.UsesFiles.class, 2),
                 arguments(HEXAGON.coreIsPure(), Order.UsesALibrary.class, 1),
                 arguments(HEXAGON.coreIsPure(), Checkout.TouchesTheProcessInEightWays.class, 8),
+                arguments(HEXAGON.coreIsPure(), Checkout.ReadsItsSurroundingsInTenWays.class, 10),
                 arguments(HEXAGON.dependenciesPointInward(), Order.KnowsTheApplication.class, 1),
                 arguments(HEXAGON.dependenciesPointInward(), Checkout.KnowsTheSupport.class, 1),
                 arguments(HEXAGON.dependenciesPointInward(), Checkout.KnowsAnAdapter.class, 1),

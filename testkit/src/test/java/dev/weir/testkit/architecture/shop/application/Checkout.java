@@ -1,13 +1,19 @@
 package dev.weir.testkit.architecture.shop.application;
 
 import dev.weir.testkit.architecture.shop.domain.Order;
+import java.nio.charset.Charset;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.Date;
 import java.util.List;
+import java.util.Locale;
+import java.util.ResourceBundle;
+import java.util.ServiceLoader;
+import java.util.TimeZone;
 import java.util.Timer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -44,6 +50,23 @@ public class Checkout {
                 Boolean.getBoolean("debug"),
                 System.err,
                 new ProcessBuilder()
+            };
+        }
+    }
+
+    public static class ReadsItsSurroundingsInTenWays {
+        Object[] all() {
+            Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+            return new Object[] {
+                ZoneId.systemDefault(),
+                TimeZone.getDefault(),
+                Locale.getDefault(),
+                ProcessHandle.current(),
+                Checkout.class.getResource("prices.txt"),
+                ClassLoader.getSystemResource("prices.txt"),
+                ResourceBundle.getBundle("prices"),
+                ServiceLoader.load(Runnable.class),
+                Charset.defaultCharset()
             };
         }
     }
