@@ -13,6 +13,7 @@ import dev.weir.domain.feed.Appended;
 import dev.weir.domain.feed.Entry;
 import dev.weir.domain.feed.Event;
 import dev.weir.domain.feed.Feed;
+import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.feed.FeedPublication;
 import dev.weir.domain.feed.Filter;
 import dev.weir.domain.feed.UnknownFeedException;
@@ -20,12 +21,12 @@ import dev.weir.domain.message.Attributes;
 import dev.weir.domain.message.Payload;
 import dev.weir.domain.reading.PageLimit;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What {@link FeedPublication} promises for the feeds that users make. */
@@ -47,11 +48,14 @@ public interface AppendingContract extends StorageFixture {
 
     @Test
     default void ofThoseWhoMakeAFeedAtOnceOneIsToldThatItDid() {
-        var made = new AtomicInteger();
+        Interleaving.each(race -> {
+            FeedName feed = FeedName.of("orders-" + race.round());
+            var made = new AtomicInteger();
 
-        Race.run(4, thread -> made.addAndGet(feeds().create(ORDERS, null) ? 1 : 0));
+            race.run(4, thread -> made.addAndGet(feeds().create(feed, null) ? 1 : 0));
 
-        assertThat(made).hasValue(1);
+            assertThat(made).hasValue(1);
+        });
     }
 
     @Test
@@ -147,21 +151,52 @@ public interface AppendingContract extends StorageFixture {
     @Test
     default void aReaderBesidePublishersThatRepeatEachOtherSeesEachEventOnceAndInOrder() {
         feeds().create(ORDERS, null);
-        var seen = new ArrayList<Entry>();
-        var position = new AtomicLong();
-        Runnable reader = () -> driver().pages(ORDERS, position.get(), Filter.ALL, PageLimit.of(7))
-                .forEach(page -> {
-                    seen.addAll(page.entries());
-                    position.set(page.scannedTo());
-                });
+        var follower = new FeedFollower(driver(), ORDERS, PageLimit.of(7));
 
-        Race.runBeside(reader, 3, writer -> {
+        Race.runBeside(follower::catchUp, 3, writer -> {
             for (int round = 0; round < 10; round++) {
                 driver().append(ORDERS, event(round, "all"), event(100 * (writer + 1) + round, "own"));
             }
         });
 
-        assertThat(seen).hasSize(40).isEqualTo(driver().entries(ORDERS, Filter.ALL, PageLimit.FULL));
+        assertThat(follower.catchUp()).hasSize(40).isEqualTo(driver().entries(ORDERS, Filter.ALL, PageLimit.FULL));
+    }
+
+    @Test
+    default void anAppendThatCommitsLateIsNeitherSkippedNorRepeated() {
+        feeds().create(ORDERS, null);
+        var reader = new FeedFollower(driver(), ORDERS, PageLimit.FULL);
+        var publisher = new FeedFollower(driver(), ORDERS, PageLimit.FULL);
+
+        Interleaving.each(race -> {
+            int first = 3 * race.round();
+            List<Event> late = List.of(event(first, "a"), event(first + 1, "b"));
+
+            race.run(
+                    () -> feeds().append(ORDERS, Pause.in(late), NOW),
+                    () -> driver().append(ORDERS, late.get(0)),
+                    publisher.after(() -> driver().append(ORDERS, event(first + 2, "c"))),
+                    reader::catchUp);
+
+            reader.assertMissedNothing();
+            publisher.assertMissedNothing();
+            assertThat(reader.catchUp()).hasSize(first + 3);
+        });
+    }
+
+    @Test
+    default void aLargeAppendThatSmallOnesOvertakeIsNotSkipped() {
+        feeds().create(ORDERS, null);
+        var follower = new FeedFollower(driver(), ORDERS, PageLimit.FULL);
+        var ids = new AtomicInteger();
+        Supplier<Event> next = () -> event(ids.incrementAndGet(), "a");
+
+        Race.overtake(
+                () -> Stream.generate(next).limit(1000).toList(),
+                events -> feeds().append(ORDERS, events, NOW),
+                follower.after(() -> driver().append(ORDERS, next.get())));
+
+        follower.assertMissedNothing();
     }
 
     @Test

@@ -35,16 +35,19 @@ public interface ConsumerTokensContract extends StorageFixture {
 
     @Test
     default void ofTokensWithOneNameOnlyTheFirstIsAdded() {
-        var added = new CopyOnWriteArrayList<ConsumerToken>();
+        Interleaving.each(race -> {
+            var added = new CopyOnWriteArrayList<ConsumerToken>();
 
-        Race.run(4, thread -> {
-            ConsumerToken token = token("billing", "secret " + thread);
-            if (tokens().add(token)) {
-                added.add(token);
-            }
+            race.run(4, thread -> {
+                ConsumerToken token = token("billing", "secret " + thread);
+                if (tokens().add(token)) {
+                    added.add(token);
+                }
+            });
+
+            assertThat(tokens().list()).hasSize(1).isEqualTo(added);
+            tokens().remove("billing");
         });
-
-        assertThat(tokens().list()).hasSize(1).isEqualTo(added);
     }
 
     @Test

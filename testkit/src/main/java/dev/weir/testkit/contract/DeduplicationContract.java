@@ -229,14 +229,15 @@ public interface DeduplicationContract extends StorageFixture {
 
     @Test
     default void ofSettlersThatRaceOnOneCheckpointExactlyOneStores() {
-        for (int round = 0; round < 5; round++) {
+        Interleaving.each(race -> {
             var settlements = new ArrayList<Settlement>();
             for (int settler = 0; settler < 4; settler++) {
-                settlements.add(driver().prepare(List.of(arrival(message(METER, 4 * round + settler))), List.of()));
+                Message message = message(METER, 4 * race.round() + settler);
+                settlements.add(driver().prepare(Pause.in(List.of(arrival(message))), List.of()));
             }
             var winners = new ConcurrentLinkedQueue<Settlement>();
 
-            Race.run(
+            race.run(
                     4,
                     settler -> storage()
                             .deduplication()
@@ -246,9 +247,9 @@ public interface DeduplicationContract extends StorageFixture {
             assertThat(winners).hasSize(1);
             assertThat(storage().deduplication().checkpoint().settledBatches())
                     .isEqualTo(winners.element().batchIds());
-        }
-        assertThat(driver().totals()).isEqualTo(new Tally(5, 0, 0, 0, 0));
-        assertThat(driver().stored()).hasSize(5);
+            assertThat(driver().totals()).isEqualTo(new Tally(race.round() + 1, 0, 0, 0, 0));
+            assertThat(driver().stored()).hasSize(race.round() + 1);
+        });
     }
 
     private Driver driver() {

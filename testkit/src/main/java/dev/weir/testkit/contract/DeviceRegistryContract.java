@@ -5,7 +5,6 @@ import static dev.weir.testkit.contract.Samples.AWKWARD_TEXT;
 import static dev.weir.testkit.contract.Samples.METER;
 import static dev.weir.testkit.contract.Samples.NOW;
 import static dev.weir.testkit.contract.Samples.PUMP;
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.tuple;
@@ -20,9 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -106,9 +104,7 @@ public interface DeviceRegistryContract extends Fixture {
 
     @Test
     default void thousandsOfDevicesAreRegisteredAndFoundInOneCallEach() {
-        Map<DeviceId, Device> fleet = IntStream.range(0, 2500)
-                .mapToObj(n -> Device.plain(DeviceId.of("meter-" + n), NOW))
-                .collect(Collectors.toMap(Device::id, device -> device));
+        Map<DeviceId, Device> fleet = fleet(0, 2500).stream().collect(Collectors.toMap(Device::id, device -> device));
 
         registry().registerAbsent(fleet.values(), NOW);
 
@@ -229,17 +225,11 @@ public interface DeviceRegistryContract extends Fixture {
     @Test
     default void concurrentSavesLoseNoUpdateAndAFollowerOfChangesMissesNone() {
         var created = new AtomicInteger();
-        var followed = new TreeMap<DeviceId, Device>();
-        var revision = new AtomicLong();
-        Runnable follower = () -> changesAfter(revision.get()).forEach(change -> {
-            followed.put(change.id(), requireNonNull(change.device()));
-            revision.set(change.revision());
-        });
+        var follower = new RegistryFollower(registry());
 
-        Race.runBeside(follower, 4, writer -> {
+        Race.runBeside(follower::catchUp, 4, writer -> {
             for (int i = 0; i < 4; i++) {
-                DeviceRegistry.Saved saved =
-                        registry().save(METER, device -> device.withMinIntervalMs(device.minIntervalMs() + 1), NOW);
+                DeviceRegistry.Saved saved = registry().save(METER, DeviceRegistryContract::counted, NOW);
                 created.addAndGet(saved.created() ? 1 : 0);
                 registry().save(DeviceId.of(writer + "-" + i), UnaryOperator.identity(), NOW);
             }
@@ -247,7 +237,84 @@ public interface DeviceRegistryContract extends Fixture {
 
         assertThat(created).hasValue(1);
         assertThat(find(METER).map(Device::minIntervalMs)).contains(16L);
-        assertThat(List.copyOf(followed.values())).hasSize(17).isEqualTo(listAll(100));
+        assertThat(follower.catchUp())
+                .extracting(DeviceChange::device)
+                .hasSize(17)
+                .isEqualTo(listAll(100));
+    }
+
+    @Test
+    default void aSaveThatStartsDuringAnotherLosesNoUpdate() {
+        registry().save(METER, UnaryOperator.identity(), NOW);
+
+        Interleaving.each(race -> {
+            race.run(2, thread -> registry().save(METER, DeviceRegistryContract::counted, NOW));
+
+            assertThat(find(METER).map(Device::minIntervalMs)).contains(2L * (race.round() + 1));
+        });
+    }
+
+    @Test
+    default void aFollowerMissesNoRegistrationThatCommitsLate() {
+        aFollowerMissesNoLate(round -> registry().registerAbsent(Pause.in(fleet(2 * round, 2)), NOW));
+    }
+
+    @Test
+    default void aFollowerMissesNoBulkSaveThatCommitsLate() {
+        aFollowerMissesNoLate(round ->
+                registry().saveUnlessChanged(Pause.in(fleet(2 * round, 2)), Long.MAX_VALUE, NOW));
+    }
+
+    @Test
+    default void aFollowerMissesNoSaveThatCommitsLate() {
+        aFollowerMissesNoLate(round -> registry().save(METER, DeviceRegistryContract::counted, NOW));
+    }
+
+    @Test
+    default void aFollowerMissesNoRemovalThatCommitsLate() {
+        aFollowerMissesNoLate(round -> registry().remove(DeviceId.of("gone-" + round), Long.MAX_VALUE, NOW));
+    }
+
+    @Test
+    default void aFollowerMissesNoLargeRegistrationThatSavesOvertake() {
+        var follower = new RegistryFollower(registry());
+        var registered = new AtomicInteger();
+        changeAnotherDeviceAndFollow(follower);
+
+        Race.overtake(
+                () -> fleet(registered.getAndAdd(2500), 2500),
+                devices -> registry().registerAbsent(devices, NOW),
+                () -> changeAnotherDeviceAndFollow(follower));
+
+        follower.assertMissedNothing();
+    }
+
+    private void aFollowerMissesNoLate(IntConsumer writeOfRound) {
+        var follower = new RegistryFollower(registry());
+
+        Interleaving.each(race -> {
+            race.run(() -> writeOfRound.accept(race.round()), () -> changeAnotherDeviceAndFollow(follower));
+
+            follower.assertMissedNothing();
+        });
+    }
+
+    /** From its second time this is an update, which no gap lock of another write can hold up. */
+    private void changeAnotherDeviceAndFollow(RegistryFollower follower) {
+        registry().save(PUMP, DeviceRegistryContract::counted, NOW);
+        follower.catchUp();
+    }
+
+    /** Uses a field as a counter of saves. */
+    private static Device counted(Device device) {
+        Pause.here();
+        return device.withMinIntervalMs(device.minIntervalMs() + 1);
+    }
+
+    private static List<Device> fleet(int first, int count) {
+        return IntStream.range(first, first + count)
+                .mapToObj(n -> Device.plain(DeviceId.of("meter-" + n), NOW))
+                .toList();
     }
 
     private Optional<Device> find(DeviceId id) {

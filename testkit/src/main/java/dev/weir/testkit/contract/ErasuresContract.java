@@ -166,6 +166,20 @@ public interface ErasuresContract extends StorageFixture {
     }
 
     @Test
+    default void sweepersThatOverlapCountEachReadingOnce() {
+        Interleaving.each(race -> {
+            DeviceId device = DeviceId.of("meter-" + race.round());
+            driver().store(messages(device, 5));
+            driver().beginErasure(device);
+
+            race.run(() -> erasures().sweep(device, Fence.NONE), () -> driver().sweep(device));
+
+            assertThat(driver().stored()).isEmpty();
+            assertThat(driver().totals()).isEqualTo(new Tally(0, 0, 0, 5L * (race.round() + 1), 0));
+        });
+    }
+
+    @Test
     default void anErasureSparesIdsThatDifferInAnyByte() {
         List<Message> messages = AWKWARD_IDS.stream().map(id -> keyed(id, "k")).toList();
         driver().settle(messages.stream().map(Samples::arrival).toList(), unknown(messages));

@@ -22,10 +22,10 @@ import dev.weir.domain.feed.UnknownFeedException;
 import dev.weir.domain.lease.Fence;
 import dev.weir.domain.message.Message;
 import dev.weir.domain.reading.PageLimit;
-import java.util.ArrayList;
+import dev.weir.domain.reading.Quarantine;
+import dev.weir.domain.reading.Settlement;
 import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -147,24 +147,50 @@ public interface FeedPublicationContract extends StorageFixture {
     @Test
     default void aReaderBesideSeveralWritersSeesEachEntryOnceAndInOrder() {
         driver().setAside(Samples.unknown(messages(PUMP, 20)));
-        var seen = new ArrayList<Entry>();
-        var position = new AtomicLong();
-        Runnable reader = () -> driver().pages(position.get(), Filter.ALL, PageLimit.of(7))
-                .forEach(page -> {
-                    assertThat(page.entries())
-                            .allMatch(entry -> entry.position() <= page.feed().lastPosition());
-                    seen.addAll(page.entries());
-                    position.set(page.scannedTo());
-                });
+        var follower = new FeedFollower(driver(), FeedName.READINGS, PageLimit.of(7));
 
-        Race.runBeside(reader, 3, writer -> {
+        Race.runBeside(follower::catchUp, 3, writer -> {
             for (int round = 0; round < 4; round++) {
                 driver().store(messages(DeviceId.of(writer + "-" + round), 10));
                 driver().release(PUMP);
             }
         });
 
-        assertThat(seen).hasSize(140).isEqualTo(driver().entries(0, Filter.ALL));
+        assertThat(follower.catchUp()).hasSize(140).isEqualTo(driver().entries(0, Filter.ALL));
+    }
+
+    @Test
+    default void aSettlementThatCommitsLateIsNotSkipped() {
+        Interleaving.each(race -> {
+            driver().setAside(List.of(Samples.unknown(message(PUMP, race.round()), NOW)));
+            Settlement late =
+                    driver().prepare(Pause.in(List.of(Samples.arrival(message(METER, race.round())))), List.of());
+
+            followersMissNothing(
+                    race, () -> storage().deduplication().store(late, Fence.NONE), () -> driver().release(PUMP));
+        });
+    }
+
+    @Test
+    default void aReleaseThatCommitsLateIsNotSkipped() {
+        Interleaving.each(race -> {
+            driver().setAside(List.of(Samples.unknown(message(PUMP, race.round()), NOW)));
+
+            followersMissNothing(
+                    race,
+                    () -> storage().quarantine().release(Quarantine.Selection.all(PUMP), NOW),
+                    () -> driver().store(message(METER, race.round())));
+        });
+    }
+
+    private void followersMissNothing(Interleaving race, Runnable lateWrite, Runnable otherWrite) {
+        var reader = new FeedFollower(driver(), FeedName.READINGS, PageLimit.FULL);
+        var writer = new FeedFollower(driver(), FeedName.READINGS, PageLimit.FULL);
+
+        race.run(lateWrite, writer.after(otherWrite), reader::catchUp);
+
+        reader.assertMissedNothing();
+        writer.assertMissedNothing();
     }
 
     private Feed readingsFeed() {

@@ -36,17 +36,19 @@ public interface LeasesContract extends StorageFixture {
 
     @Test
     default void ofNodesThatTakeOverAtOnceOneSucceeds() {
-        Lease free = leases().current(Duty.SETTLING);
-        var winners = new CopyOnWriteArrayList<Lease>();
+        Interleaving.each(race -> {
+            Lease free = leases().current(Duty.SETTLING);
+            var winners = new CopyOnWriteArrayList<Lease>();
 
-        Race.run(4, node -> {
-            Lease mine = free.takenOver(NOW + node, 1000);
-            if (leases().replace(free, mine)) {
-                winners.add(mine);
-            }
+            race.run(4, node -> {
+                Lease mine = free.takenOver(NOW + node, 1000);
+                if (leases().replace(free, mine)) {
+                    winners.add(mine);
+                }
+            });
+
+            assertThat(winners).containsExactly(leases().current(Duty.SETTLING));
         });
-
-        assertThat(winners).containsExactly(leases().current(Duty.SETTLING));
     }
 
     @Test

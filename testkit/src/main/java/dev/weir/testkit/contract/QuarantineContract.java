@@ -206,19 +206,22 @@ public interface QuarantineContract extends StorageFixture {
 
     @Test
     default void releasesRacingEachOtherAndASettlerStoreEachMessageOnce() {
-        List<Message> messages = messages(METER, 50);
-        driver().setAside(unknown(messages));
+        var all = new ArrayList<Message>();
+        Interleaving.each(race -> {
+            DeviceId device = DeviceId.of("meter-" + race.round());
+            List<Message> messages = messages(device, 50);
+            all.addAll(messages);
+            driver().setAside(unknown(messages));
 
-        Race.run(4, thread -> {
-            if (thread == 0) {
-                driver().store(messages);
-            } else {
-                driver().release(METER);
-            }
+            race.run(
+                    () -> storage().quarantine().release(Quarantine.Selection.all(device), NOW),
+                    () -> driver().release(device),
+                    () -> driver().release(device),
+                    () -> driver().store(messages));
+
+            assertThat(driver().stored()).containsExactlyInAnyOrderElementsOf(all);
+            assertThat(driver().totals()).isEqualTo(new Tally(all.size(), all.size(), 0, 0, 0));
         });
-
-        assertThat(driver().stored()).containsExactlyInAnyOrderElementsOf(messages);
-        assertThat(driver().totals()).isEqualTo(new Tally(50, 50, 0, 0, 0));
     }
 
     private Driver driver() {

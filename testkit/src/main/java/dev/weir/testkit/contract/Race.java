@@ -9,11 +9,17 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 
-/** Runs work on several threads that start together. A failure on any of them fails the test. */
+/**
+ * Runs work on several threads that start together. A failure on any of them fails the test. {@link Interleaving} forces
+ * an order on them.
+ */
 final class Race {
     private static final long PATIENCE_SECONDS = 60;
+    private static final int LARGE_WRITES = 3;
 
     private Race() {}
 
@@ -60,5 +66,16 @@ final class Race {
                 writing.decrementAndGet();
             }
         });
+    }
+
+    /**
+     * Repeats the small work for as long as a large write takes, for each of several. This finds a late commit in an adapter
+     * that passes no {@link Pause} while it writes, as one that sends a whole batch does.
+     */
+    static <T> void overtake(Supplier<T> largeInput, Consumer<T> largeWrite, Runnable small) {
+        for (int i = 0; i < LARGE_WRITES; i++) {
+            T input = largeInput.get();
+            runBeside(small, 1, writer -> largeWrite.accept(input));
+        }
     }
 }

@@ -158,6 +158,20 @@ public interface StagingContract extends Fixture {
                         IntStream.range(0, 40).mapToObj(StagingContract::batch).toList());
     }
 
+    @Test
+    default void anAppendUnderWayIsSeenWholeOrNotAtAll() {
+        Interleaving.each(race -> {
+            List<StagedBatch> both = List.of(batch(2 * race.round()), batch(2 * race.round() + 1));
+
+            race.run(() -> staging().append(Pause.in(both)), () -> {
+                assertThat(staging().oldest(1000, MIB)).isIn(List.of(), both);
+                assertThat(staging().backlog().messages()).isIn(0L, 20L);
+            });
+
+            assertThat(drain()).isEqualTo(both);
+        });
+    }
+
     private static StagedBatch batch(int n) {
         return new StagedBatch(new BatchId(n, 1), 10, NOW + n, Samples.bytes(100));
     }
