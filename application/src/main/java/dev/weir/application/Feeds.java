@@ -105,6 +105,7 @@ public final class Feeds {
                 throw new ConflictException("there are " + MAX_FEEDS + " feeds, which is the limit");
             }
             if (publication.create(name, retention)) {
+                appender.remember(name, kind);
                 return true;
             }
         }
@@ -112,6 +113,7 @@ public final class Feeds {
             String other = kind == FeedKind.EVENT ? "a state feed" : "an event feed";
             throw new ConflictException(name + " is " + other + ", and a feed's kind cannot change");
         }
+        appender.remember(name, kind);
         return false;
     }
 

@@ -1,7 +1,10 @@
 package dev.weir.application;
 
+import dev.weir.application.monitor.FeedGauges;
 import dev.weir.application.monitor.Sampler;
 import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.feed.ConsumerStatus;
+import dev.weir.domain.feed.OutboxStatus;
 import dev.weir.domain.monitoring.Activity;
 import dev.weir.domain.monitoring.ActivityTracker;
 import dev.weir.domain.monitoring.Overview;
@@ -16,6 +19,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 
 /** What this node has measured since it started. It answers from memory, so also while storage hangs. */
 public final class Monitoring {
@@ -27,9 +31,11 @@ public final class Monitoring {
     private final Map<String, String> warnings = new ConcurrentSkipListMap<>();
     private final Sampler sampler;
     private final ActivityTracker activity;
+    private final FeedGauges feeds;
     private final TimeSource time;
 
-    Monitoring(Sampler sampler, ActivityTracker activity, TimeSource time) {
+    Monitoring(Sampler sampler, ActivityTracker activity, FeedGauges feeds, TimeSource time) {
+        this.feeds = feeds;
         this.sampler = sampler;
         this.activity = activity;
         this.time = time;
@@ -53,6 +59,16 @@ public final class Monitoring {
     /** Returns the last 1,000 devices that were refused, the latest first. */
     public List<Refusal> refusals() {
         return activity.refusals();
+    }
+
+    /** Returns the store's outbox as it was up to a second ago. */
+    public OutboxStatus outbox() {
+        return feeds.outbox();
+    }
+
+    /** Returns the store's consumers as they were up to a second ago. */
+    public List<ConsumerStatus> consumers() {
+        return feeds.consumers();
     }
 
     public int watchedDevices() {
@@ -83,6 +99,9 @@ public final class Monitoring {
     }
 
     public List<String> warnings() {
-        return List.copyOf(warnings.values());
+        Stream<String> stranded = outbox().missingFeeds().stream()
+                .map(feed -> "events wait in the outbox for the feed " + feed + "; create it again, of the kind that it had")
+                .sorted();
+        return Stream.concat(warnings.values().stream(), stranded).toList();
     }
 }

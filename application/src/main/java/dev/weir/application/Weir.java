@@ -1,7 +1,9 @@
 package dev.weir.application;
 
+import dev.weir.application.feeds.OutboxRelay;
 import dev.weir.application.settle.Remapper;
 import dev.weir.domain.failure.StorageException;
+import dev.weir.domain.feed.Transactions;
 import dev.weir.domain.message.Arrival;
 import dev.weir.domain.message.Message;
 import dev.weir.domain.monitoring.MessageCounts;
@@ -50,7 +52,7 @@ public final class Weir implements AutoCloseable {
                 storage.feeds(), core.reader, core.appender, core.readAhead, core.tails, core.housekeeper, settings);
         joins = new BusJoins(
                 settings, core.workers, feeds, core.reader, core.appender, core.receiver, core.storedForBus);
-        monitoring = new Monitoring(core.sampler, core.activity, settings.time());
+        monitoring = new Monitoring(core.sampler, core.activity, core.feedGauges, settings.time());
     }
 
     public static WeirBuilder builder(Storage storage) {
@@ -104,12 +106,13 @@ public final class Weir implements AutoCloseable {
     }
 
     /**
-     * Does, on the caller's thread, the rest of what a node that settles does in the background: erasures, the latest
+     * Does, on the caller's thread, the rest of what a node that settles does in the background: the outbox, erasures, the latest
      * feed, compaction and retention. It is for hosts that call {@link #settle} on a schedule, and safe beside any node.
      *
      * @throws StorageException if storage fails; the next call resumes from there
      */
     public void keepHouse() {
+        core.relay.ifPresent(OutboxRelay::drain);
         core.eraser.drain();
         core.latest.drain();
         core.housekeeper.drain();
@@ -133,6 +136,23 @@ public final class Weir implements AutoCloseable {
 
     public Feeds feeds() {
         return feeds;
+    }
+
+    /**
+     * Returns the way to append to feeds inside the host's transactions. From now on this node publishes what they
+     * commit, whatever its roles. It does not touch storage.
+     *
+     * @param transactions those of this Weir's storage, such as {@code JdbcStorage.transactions()}
+     */
+    public <T> Outbox<T> outbox(Transactions<T> transactions) {
+        OutboxRelay relay = core.relay.orElseThrow(
+                () -> new UnsupportedOperationException("this storage has no outbox: it must implement outbox()"));
+        relay.poll();
+        return new Outbox<>(transactions, core.appender, relay);
+    }
+
+    public Consumers consumers() {
+        return core.consumers;
     }
 
     public Tokens tokens() {
@@ -164,7 +184,7 @@ public final class Weir implements AutoCloseable {
     public Status status() {
         MessageCounts ledger = core.gauges.count();
         return new Status(
-                ledger.backlog(), Duration.ofMillis(ledger.backlogAgeMs()), ledger.totals(), core.receiver.pressure());
+                ledger.backlog(), Duration.ofMillis(ledger.backlogAgeMs()), ledger.totals(), core.receiver.pressure(), core.feedGauges.countOutbox(), core.feedGauges.countConsumers());
     }
 
     /** Answers from memory, at once. */

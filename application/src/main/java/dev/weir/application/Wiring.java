@@ -3,11 +3,13 @@ package dev.weir.application;
 import dev.weir.application.feeds.FeedAppender;
 import dev.weir.application.feeds.FeedReader;
 import dev.weir.application.feeds.LatestDeriver;
+import dev.weir.application.feeds.OutboxRelay;
 import dev.weir.application.feeds.ReadAhead;
 import dev.weir.application.feeds.Tails;
 import dev.weir.application.housekeep.Eraser;
 import dev.weir.application.housekeep.Housekeeper;
 import dev.weir.application.monitor.ErasureWatch;
+import dev.weir.application.monitor.FeedGauges;
 import dev.weir.application.monitor.Gauges;
 import dev.weir.application.monitor.Meters;
 import dev.weir.application.monitor.QuarantineRoom;
@@ -35,6 +37,7 @@ import dev.weir.domain.storage.Storage;
 import dev.weir.domain.time.TimeSource;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
@@ -54,6 +57,7 @@ final class Wiring {
     private final Signal staged = new Signal();
     private final Signal storedForLatest = new Signal();
     private final Signal feedChanged = new Signal();
+    private final Signal hostCommitted = new Signal();
     final Signal storedForBus = new Signal();
     final Signal erasureBegun = new Signal();
 
@@ -70,6 +74,9 @@ final class Wiring {
     final ReadAhead readAhead;
     final Tails tails;
     final FeedAppender appender;
+    final Optional<OutboxRelay> relay;
+    final Consumers consumers;
+    final FeedGauges feedGauges;
     final LatestDeriver latest;
     final Eraser eraser;
     final Housekeeper housekeeper;
@@ -115,6 +122,12 @@ final class Wiring {
         latest = new LatestDeriver(storage, time, meters, () -> tails.changed(FeedName.LATEST));
         tokens = new Tokens(storage, time);
 
+        // The host's own way in and out: events from its transactions, and consumers in its process.
+        relay = storage.outbox().map(queue -> new OutboxRelay(queue, tails, time, hostCommitted));
+        relay.ifPresent(task -> workers.add("outbox", task, hostCommitted, settings.feedPollInterval()));
+        feedGauges = new FeedGauges(storage, reader, time);
+        consumers = new Consumers(storage, settings, workers, reader, tails, feedGauges);
+
         // 4. Remove: retention, compaction and erasure.
         housekeeper = new Housekeeper(storage, time, settings.readingRetention(), settings.compactionDelay());
         eraser = new Eraser(storage, time, () -> tails.forget(FeedName::isBuiltIn));
@@ -154,6 +167,10 @@ final class Wiring {
         if (!sourceReceiver.all().isEmpty()) {
             gauges.countBySource();
         }
+        feedGauges.measure();
+        if (has(Role.SETTLE) && feedGauges.outbox().backlog() > 0) {
+            relay.ifPresent(OutboxRelay::wake);
+        }
         return 0;
     }
 
@@ -169,7 +186,7 @@ final class Wiring {
     }
 
     List<String> problems() {
-        return Stream.concat(workers.problems().stream(), storage.problems().stream())
+        return Stream.of(workers.problems(), storage.problems(), consumers.problems()).flatMap(List::stream)
                 .toList();
     }
 

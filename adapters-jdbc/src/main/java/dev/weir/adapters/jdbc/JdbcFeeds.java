@@ -12,6 +12,7 @@ import dev.weir.domain.feed.Filter;
 import dev.weir.domain.feed.Page;
 import dev.weir.domain.reading.PageLimit;
 import java.security.SecureRandom;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -78,17 +79,20 @@ final class JdbcFeeds implements FeedPublication {
 
     @Override
     public Appended append(FeedName name, List<Event> events, long nowMs) {
-        return database.write(transaction -> {
-            Feed feed = FeedRows.lock(transaction, name);
-            Collection<Event> unknown = EventRows.claim(transaction, name, events, nowMs);
-            if (!unknown.isEmpty()) {
-                Timelines.Timeline timeline = timelines.open(transaction, name);
-                long lastPosition = EventRows.insert(transaction, feed, timeline.id(), unknown, nowMs);
-                timelines.extendFeed(transaction, timeline, lastPosition);
-                feed = feed.extendedTo(lastPosition, timeline.id());
-            }
-            return new Appended(unknown.size(), events.size() - unknown.size(), feed.end());
-        });
+        return database.write(transaction -> append(transaction, FeedRows.lock(transaction, name), events, nowMs));
+    }
+
+    /** The transaction holds the feed's lock. */
+    Appended append(Transaction transaction, Feed feed, List<Event> events, long nowMs) throws SQLException {
+        Collection<Event> unknown = EventRows.claim(transaction, feed.name(), events, nowMs);
+        Feed extended = feed;
+        if (!unknown.isEmpty()) {
+            Timelines.Timeline timeline = timelines.open(transaction, feed.name());
+            long lastPosition = EventRows.insert(transaction, feed, timeline.id(), unknown, nowMs);
+            timelines.extendFeed(transaction, timeline, lastPosition);
+            extended = feed.extendedTo(lastPosition, timeline.id());
+        }
+        return new Appended(unknown.size(), events.size() - unknown.size(), extended.end());
     }
 
     @Override

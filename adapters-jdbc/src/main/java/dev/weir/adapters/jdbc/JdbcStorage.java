@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.domain.device.DeviceRegistry;
 import dev.weir.domain.failure.StorageException;
+import dev.weir.domain.feed.ConsumerCursors;
 import dev.weir.domain.feed.ConsumerTokens;
 import dev.weir.domain.feed.FeedPublication;
 import dev.weir.domain.feed.Housekeeping;
 import dev.weir.domain.feed.LatestReadings;
+import dev.weir.domain.feed.OutboxQueue;
+import dev.weir.domain.feed.Transactions;
 import dev.weir.domain.internal.Text;
 import dev.weir.domain.lease.Duty;
 import dev.weir.domain.lease.Leases;
@@ -22,6 +25,7 @@ import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -235,6 +239,21 @@ public final class JdbcStorage implements Storage {
     @Override
     public ConsumerTokens tokens() {
         return new JdbcTokens(store);
+    }
+
+    /** Returns what {@code Weir.outbox} and {@code Consumers.subscribe} need to share transactions with the host. */
+    public Transactions<Connection> transactions() {
+        return new JdbcTransactions(store);
+    }
+
+    @Override
+    public Optional<OutboxQueue> outbox() {
+        return Optional.of(new JdbcOutbox(store, new JdbcFeeds(store, timelines)));
+    }
+
+    @Override
+    public Optional<ConsumerCursors> consumers() {
+        return Optional.of(new JdbcConsumers(store));
     }
 
     @Override

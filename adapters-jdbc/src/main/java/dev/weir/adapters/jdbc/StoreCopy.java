@@ -3,6 +3,8 @@ package dev.weir.adapters.jdbc;
 import static dev.weir.adapters.jdbc.schema.Tables.DEVICES;
 import static dev.weir.adapters.jdbc.schema.Tables.DEVICE_REVISIONS;
 import static dev.weir.adapters.jdbc.schema.Tables.FEEDS;
+import static dev.weir.adapters.jdbc.schema.Tables.FEED_CONSUMERS;
+import static dev.weir.adapters.jdbc.schema.Tables.FEED_OUTBOX;
 import static dev.weir.adapters.jdbc.schema.Tables.LEDGER;
 import static dev.weir.adapters.jdbc.schema.Tables.QUARANTINE;
 import static dev.weir.adapters.jdbc.schema.Tables.READINGS;
@@ -13,6 +15,7 @@ import dev.weir.adapters.jdbc.schema.DefaultSchema;
 import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.lease.Duty;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -20,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.jooq.Condition;
 import org.jooq.Record;
@@ -101,7 +105,7 @@ public final class StoreCopy {
         }
         // It throws for a schema that is too new, or for a host's table under one of Weir's names.
         target.pendingSql();
-        for (Table<?> table : List.of(STAGING, READINGS, QUARANTINE, DEVICES, TOKENS, FEEDS)) {
+        for (Table<?> table : List.of(STAGING, READINGS, QUARANTINE, DEVICES, TOKENS, FEEDS, FEED_OUTBOX, FEED_CONSUMERS)) {
             Database database = databaseOf(target, table);
             Condition notBuiltIn = table.equals(FEEDS)
                     ? FEEDS.NAME.notIn(FeedName.READINGS.value(), FeedName.LATEST.value(), FeedName.DEVICES.value())
@@ -146,12 +150,11 @@ public final class StoreCopy {
         long total = counts.values().stream().mapToLong(Long::longValue).sum();
         for (Database database : new LinkedHashSet<>(List.of(source.stagingDatabase(), source.storeDatabase()))) {
             database.read(snapshot -> {
-                TABLES.stream()
-                        .filter(table -> databaseOf(source, table).equals(database))
-                        .forEach(table -> TableCopy.copy(snapshot, table, databaseOf(target, table), rows -> {
-                            copied += rows;
-                            listener.copied(copied, total);
-                        }));
+                for (Table<?> table : TABLES) {
+                    if (databaseOf(source, table).equals(database)) {
+                        copyTable(snapshot, table, total);
+                    }
+                }
                 return true;
             });
         }
@@ -168,6 +171,18 @@ public final class StoreCopy {
         });
     }
 
+    private void copyTable(Transaction snapshot, Table<?> table, long total) throws SQLException {
+        IntConsumer progress = rows -> {
+            copied += rows;
+            listener.copied(copied, total);
+        };
+        if (table.equals(FEED_OUTBOX)) {
+            JdbcOutbox.copy(snapshot, target.storeDatabase(), progress);
+        } else {
+            TableCopy.copy(snapshot, table, databaseOf(target, table), progress);
+        }
+    }
+
     /**
      * Returns values of which each acknowledged write changes at least one. Staging is read first, since a message that
      * has left it is in the ledger by then.
@@ -180,10 +195,10 @@ public final class StoreCopy {
                         .from(STAGING)
                         .fetchSingle());
         List<?> counters = source.storeDatabase()
-                .read(transaction -> Stream.of(LEDGER, FEEDS, DEVICE_REVISIONS, TOKENS)
+                .read(transaction -> Stream.of(LEDGER, FEEDS, DEVICE_REVISIONS, TOKENS, FEED_CONSUMERS)
                         .map(table -> Set.copyOf(transaction.sql().fetch(table)))
                         .toList());
-        return List.of(staged, counters);
+        return List.of(staged, counters, TableCopy.count(source.storeDatabase(), FEED_OUTBOX));
     }
 
     private static Database databaseOf(JdbcStorage storage, Table<?> table) {

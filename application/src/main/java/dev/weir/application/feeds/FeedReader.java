@@ -57,7 +57,7 @@ public final class FeedReader {
     }
 
     /** Reads a bounded range, which may yield no entry and still not reach the end. */
-    Page step(FeedQuery query) {
+    public Page step(FeedQuery query) {
         if (query.fromEnd()) {
             Feed feed = describe(query.feed());
             return new Page(feed, List.of(), feed.lastPosition());

@@ -10,8 +10,10 @@ import dev.weir.domain.feed.UnknownFeedException;
 import dev.weir.domain.reception.Receipt;
 import dev.weir.domain.time.TimeSource;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -31,6 +33,7 @@ public final class Tails implements Task {
     private final long pollNanos;
     private final Signal changed;
     private final Map<FeedName, Tail> tails = new ConcurrentHashMap<>();
+    private final Map<FeedName, List<Signal>> followers = new ConcurrentHashMap<>();
     private volatile boolean stopped;
     private long polledAtNanos;
 
@@ -62,8 +65,14 @@ public final class Tails implements Task {
         return tail;
     }
 
+    /** Raises the signal whenever this process changes the feed. */
+    public void signalChanges(FeedName name, Signal signal) {
+        followers.computeIfAbsent(name, unused -> new CopyOnWriteArrayList<>()).add(signal);
+    }
+
     /** To be called after the commit. */
     public void changed(FeedName name) {
+        followers.getOrDefault(name, List.of()).forEach(Signal::raise);
         Tail tail = tails.get(name);
         if (tail != null) {
             tail.changed();

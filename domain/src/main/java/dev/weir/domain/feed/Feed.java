@@ -38,6 +38,11 @@ public record Feed(
         return new Cursor(epoch, position, timeline);
     }
 
+    /** Returns the cursor from which a reader gets all that the feed still has. */
+    public Cursor start() {
+        return cursorAt(expiredTo);
+    }
+
     /** Returns the cursor from which a reader gets only future entries. */
     public Cursor end() {
         return cursorAt(lastPosition);
@@ -79,11 +84,6 @@ public record Feed(
      * @throws IllegalArgumentException if it does not
      */
     public void check(Event event) {
-        if (kind() == FeedKind.STATE && event.subject() == null) {
-            throw new IllegalArgumentException(event + " has no subject, which the state feed " + name + " needs");
-        }
-        if (kind() == FeedKind.EVENT && event.isTombstone()) {
-            throw new IllegalArgumentException(event + " is a DELETE, but " + name + " is not a state feed");
-        }
+        kind().check(name, event);
     }
 }

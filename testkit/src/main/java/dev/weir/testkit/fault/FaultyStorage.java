@@ -1,10 +1,12 @@
 package dev.weir.testkit.fault;
 
 import dev.weir.domain.device.DeviceRegistry;
+import dev.weir.domain.feed.ConsumerCursors;
 import dev.weir.domain.feed.ConsumerTokens;
 import dev.weir.domain.feed.FeedPublication;
 import dev.weir.domain.feed.Housekeeping;
 import dev.weir.domain.feed.LatestReadings;
+import dev.weir.domain.feed.OutboxQueue;
 import dev.weir.domain.lease.Leases;
 import dev.weir.domain.reading.Deduplication;
 import dev.weir.domain.reading.Erasures;
@@ -19,6 +21,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -51,6 +54,8 @@ public final class FaultyStorage implements Storage {
     private final Housekeeping housekeeping;
     private final ConsumerTokens tokens;
     private final Leases leases;
+    private final Optional<OutboxQueue> outbox;
+    private final Optional<ConsumerCursors> consumers;
 
     public FaultyStorage(Storage real) {
         this.real = real;
@@ -65,6 +70,8 @@ public final class FaultyStorage implements Storage {
         housekeeping = wrap("housekeeping", Housekeeping.class, real.housekeeping());
         tokens = wrap("tokens", ConsumerTokens.class, real.tokens());
         leases = wrap("leases", Leases.class, real.leases());
+        outbox = real.outbox().map(port -> wrap("outbox", OutboxQueue.class, port));
+        consumers = real.consumers().map(port -> wrap("consumers", ConsumerCursors.class, port));
     }
 
     /** Applies the fault to the next such call only. */
@@ -169,6 +176,16 @@ public final class FaultyStorage implements Storage {
     @Override
     public ConsumerTokens tokens() {
         return tokens;
+    }
+
+    @Override
+    public Optional<OutboxQueue> outbox() {
+        return outbox;
+    }
+
+    @Override
+    public Optional<ConsumerCursors> consumers() {
+        return consumers;
     }
 
     @Override

@@ -1,0 +1,104 @@
+package dev.weir.adapters.jdbc;
+
+import dev.weir.domain.failure.StorageException;
+import dev.weir.domain.feed.Cursor;
+import dev.weir.domain.feed.Event;
+import dev.weir.domain.feed.FeedKind;
+import dev.weir.domain.feed.FeedName;
+import dev.weir.domain.feed.Transactions;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jooq.DSLContext;
+
+/** Joins the host's writes to Weir's. On the host's connection it uses plain SQL, which each engine reads alike. */
+final class JdbcTransactions implements Transactions<Connection> {
+
+    // Escaped, this still fits the least max_allowed_packet that Weir accepts. More would end the host's connection.
+    private static final int MAX_ROW_BYTES = 6 * 1024 * 1024;
+
+    private final Database database;
+    private final String beginWriting;
+    private final String selectFeed;
+    private final String insertRow;
+
+    JdbcTransactions(Database database) {
+        this.database = database;
+        String prefix = database.tablePrefix();
+        beginWriting = "delete from " + prefix + "feed_outbox where 1 = 0";
+        selectFeed = "select retention_ms from " + prefix + "feeds where name = ?";
+        insertRow = "insert into " + prefix + "feed_outbox"
+                + " (feed, state_feed, queued_at, event_count, byte_count, events) values (?, ?, ?, ?, ?, ?)";
+    }
+
+    @Override
+    public Optional<FeedKind> kindOf(Connection connection, FeedName name) {
+        try (Statement statement = connection.createStatement();
+                PreparedStatement select = connection.prepareStatement(selectFeed)) {
+            // SQLite waits for its write lock only in a transaction that has not read yet.
+            statement.executeUpdate(beginWriting);
+            select.setString(1, name.value());
+            try (ResultSet feed = select.executeQuery()) {
+                return feed.next()
+                        ? Optional.of(feed.getObject(1) == null ? FeedKind.STATE : FeedKind.EVENT)
+                        : Optional.empty();
+            }
+        } catch (SQLException e) {
+            throw Database.failure(e);
+        }
+    }
+
+    @Override
+    public void enqueue(Connection connection, FeedName name, FeedKind kind, List<Event> events, long nowMs) {
+        byte[] bytes = OutboxFormat.encode(events);
+        if (bytes.length > MAX_ROW_BYTES) {
+            throw new IllegalArgumentException("the events take " + bytes.length + " bytes; the limit is "
+                    + MAX_ROW_BYTES + " for one call, so append them in several");
+        }
+        try (PreparedStatement insert = connection.prepareStatement(insertRow)) {
+            insert.setString(1, name.value());
+            insert.setBoolean(2, kind == FeedKind.STATE);
+            insert.setLong(3, nowMs);
+            insert.setInt(4, events.size());
+            insert.setInt(5, bytes.length);
+            insert.setBytes(6, bytes);
+            insert.executeUpdate();
+        } catch (SQLException e) {
+            throw Database.failure(e);
+        }
+    }
+
+    /** The cursor is locked first and moved last, so that a commit which the guard cannot see skips no entry. */
+    @Override
+    public boolean advance(String consumer, Cursor from, Cursor to, Consumer<Connection> work) {
+        return database.runningCallerCode().write(transaction -> {
+            Connection connection = transaction.connection();
+            // The shared context loses this thread's connection if the work calls Weir.
+            DSLContext sql = transaction.sql().configuration().derive(connection).dsl();
+            if (!JdbcConsumers.move(sql, consumer, from, from)) {
+                return false;
+            }
+            Savepoint begun = connection.setSavepoint("weir_consumer");
+            ConnectionGuard.lend(connection, work);
+            requireSameTransaction(connection, begun);
+            return JdbcConsumers.move(sql, consumer, from, to);
+        });
+    }
+
+    private static void requireSameTransaction(Connection connection, Savepoint begun) {
+        try {
+            connection.releaseSavepoint(begun);
+        } catch (SQLException e) {
+            throw new StorageException(
+                    "the transaction ended while the handler ran, as it can after DDL, an error that was caught, or a"
+                            + " long pause: " + e.getMessage(),
+                    e);
+        }
+    }
+}
