@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>weir-adapters-metrics</artifactId>
-  <description>The core's monitoring figures as Prometheus metrics.</description>
+  <description>The core's monitoring figures as Micrometer metrics.</description>
 
   <properties>
     <module.name>dev.weir.adapters.metrics</module.name>
@@ -20,6 +20,10 @@
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-application</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>

@@ -9,7 +9,6 @@ import dev.weir.domain.feed.FeedKind;
 import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.feed.OutboxQueue;
 import dev.weir.domain.feed.OutboxStatus;
-import java.lang.reflect.Field;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -18,8 +17,8 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntConsumer;
-import java.util.stream.Stream;
+import org.jooq.Field;
+import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
 
 /**
@@ -128,48 +127,12 @@ final class JdbcOutbox implements OutboxQueue {
         });
     }
 
-    /** Copies the rows in their order. The target gives them new ids, so that its own counter goes on after them. */
-    static void copy(Transaction snapshot, Database target, IntConsumer onCommit) throws SQLException {
-        List<Field<?>> columns = Stream.of(FEED_OUTBOX.fields())
-                .filter(column -> !column.equals(FEED_OUTBOX.ID))
-                .toList();
-        for (long after = 0; ; ) {
-            long last = lastOfPass(snapshot, after);
-            if (last == after) {
-                return;
-            }
-            var rows = snapshot.sql()
-                    .select(columns)
-                    .from(FEED_OUTBOX)
-                    .where(FEED_OUTBOX.ID.gt(after), FEED_OUTBOX.ID.le(last))
-                    .orderBy(FEED_OUTBOX.ID)
-                    .fetch();
-            target.update(transaction -> {
-                var insert = BulkInsert.into(transaction, FEED_OUTBOX, columns);
-                for (var row : rows) {
-                    insert.add(row.intoArray());
-                }
-                insert.flush();
-            });
-            onCommit.accept(rows.size());
-            after = last;
+    /** Makes new rows follow those that were copied in with their ids. Only PostgreSQL's counter does not by itself. */
+    static void continueIds(Transaction transaction) {
+        if (transaction.sql().family() == SQLDialect.POSTGRES) {
+            String table = transaction.sql().render(FEED_OUTBOX);
+            transaction.sql().fetch("select setval(pg_get_serial_sequence(?, 'id'), max(id)) from " + table, table);
         }
-    }
-
-    private static long lastOfPass(Transaction snapshot, long after) throws SQLException {
-        var query = snapshot.sql()
-                .select(FEED_OUTBOX.ID, FEED_OUTBOX.BYTE_COUNT)
-                .from(FEED_OUTBOX)
-                .where(FEED_OUTBOX.ID.gt(after))
-                .orderBy(FEED_OUTBOX.ID)
-                .limit(PASS_ROWS);
-        long last = after;
-        try (ResultSet rows = query.fetchResultSet()) {
-            for (long bytes = 0; bytes < PASS_BYTES && rows.next(); bytes += rows.getInt(2)) {
-                last = rows.getLong(1);
-            }
-        }
-        return last;
     }
 
     /** The leading rows of one feed. */

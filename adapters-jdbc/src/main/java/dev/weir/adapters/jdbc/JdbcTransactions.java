@@ -15,7 +15,6 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jooq.DSLContext;
 
 /** Joins the host's writes to Weir's. On the host's connection it uses plain SQL, which each engine reads alike. */
 final class JdbcTransactions implements Transactions<Connection> {
@@ -78,16 +77,14 @@ final class JdbcTransactions implements Transactions<Connection> {
     @Override
     public boolean advance(String consumer, Cursor from, Cursor to, Consumer<Connection> work) {
         return database.runningCallerCode().write(transaction -> {
-            Connection connection = transaction.connection();
-            // The shared context loses this thread's connection if the work calls Weir.
-            DSLContext sql = transaction.sql().configuration().derive(connection).dsl();
-            if (!JdbcConsumers.move(sql, consumer, from, from)) {
+            Connection connection = transaction.hostConnection();
+            if (!JdbcConsumers.move(transaction.sql(), consumer, from, from)) {
                 return false;
             }
             Savepoint begun = connection.setSavepoint("weir_consumer");
             ConnectionGuard.lend(connection, work);
             requireSameTransaction(connection, begun);
-            return JdbcConsumers.move(sql, consumer, from, to);
+            return JdbcConsumers.move(transaction.sql(), consumer, from, to);
         });
     }
 

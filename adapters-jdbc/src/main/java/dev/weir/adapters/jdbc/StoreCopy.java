@@ -15,7 +15,6 @@ import dev.weir.adapters.jdbc.schema.DefaultSchema;
 import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.lease.Duty;
-import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -23,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.jooq.Condition;
 import org.jooq.Record;
@@ -150,14 +148,16 @@ public final class StoreCopy {
         long total = counts.values().stream().mapToLong(Long::longValue).sum();
         for (Database database : new LinkedHashSet<>(List.of(source.stagingDatabase(), source.storeDatabase()))) {
             database.read(snapshot -> {
-                for (Table<?> table : TABLES) {
-                    if (databaseOf(source, table).equals(database)) {
-                        copyTable(snapshot, table, total);
-                    }
-                }
+                TABLES.stream()
+                        .filter(table -> databaseOf(source, table).equals(database))
+                        .forEach(table -> TableCopy.copy(snapshot, table, databaseOf(target, table), rows -> {
+                            copied += rows;
+                            listener.copied(copied, total);
+                        }));
                 return true;
             });
         }
+        target.storeDatabase().update(JdbcOutbox::continueIds);
         Map<Table<?>, Long> found = new HashMap<>();
         TABLES.forEach(table -> found.put(table, TableCopy.count(databaseOf(target, table), table)));
         if (!writeMarks().equals(before)) {
@@ -169,18 +169,6 @@ public final class StoreCopy {
                         + found.get(table) + " in the target");
             }
         });
-    }
-
-    private void copyTable(Transaction snapshot, Table<?> table, long total) throws SQLException {
-        IntConsumer progress = rows -> {
-            copied += rows;
-            listener.copied(copied, total);
-        };
-        if (table.equals(FEED_OUTBOX)) {
-            JdbcOutbox.copy(snapshot, target.storeDatabase(), progress);
-        } else {
-            TableCopy.copy(snapshot, table, databaseOf(target, table), progress);
-        }
     }
 
     /**

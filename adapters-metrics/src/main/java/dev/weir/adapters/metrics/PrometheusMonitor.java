@@ -1,17 +1,10 @@
 package dev.weir.adapters.metrics;
 
 import dev.weir.application.Weir;
-import dev.weir.domain.monitoring.Answer;
-import dev.weir.domain.monitoring.Diagnosis;
-import dev.weir.domain.monitoring.MessageCounts;
+import dev.weir.domain.Internal;
 import dev.weir.domain.monitoring.Monitor;
 import dev.weir.domain.monitoring.Overview;
-import dev.weir.domain.monitoring.Sample;
 import dev.weir.domain.monitoring.Step;
-import io.micrometer.core.instrument.FunctionCounter;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.Tags;
-import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
@@ -20,46 +13,18 @@ import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import java.time.Duration;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.TimeUnit;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
-/** The monitoring port on Micrometer. A scrape reads the core's last sample, so it never waits for storage. */
+/** {@link WeirMetrics} and the JVM's, in a Prometheus registry of their own. It needs micrometer-registry-prometheus. */
+@Internal
 public final class PrometheusMonitor implements Monitor {
-    private static final Duration[] BUCKETS = LongStream.of(1, 5, 25, 100, 250, 1_000, 2_500, 10_000)
-            .mapToObj(Duration::ofMillis)
-            .toArray(Duration[]::new);
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    private final Map<Step, Timer> timers = new EnumMap<>(Step.class);
-    private volatile @Nullable Overview last;
+    private final WeirMetrics metrics = new WeirMetrics();
 
     public PrometheusMonitor() {
-        for (Step step : Step.values()) {
-            registerStep(step);
-        }
-        registerAdmission();
-        registerLedger();
-        gauge(
-                "weir.healthy",
-                "1 while this node can do its roles",
-                Tags.empty(),
-                overview -> flag(overview.now().problems().isEmpty()));
-        for (Diagnosis.Condition condition : Diagnosis.Condition.values()) {
-            gauge(
-                    "weir.condition",
-                    "1 for the condition that this node is in",
-                    tag("condition", condition),
-                    overview -> flag(overview.diagnosis().condition() == condition));
-        }
         List.of(
+                        metrics,
                         new JvmMemoryMetrics(),
                         new JvmThreadMetrics(),
                         new ProcessorMetrics(),
@@ -70,12 +35,12 @@ public final class PrometheusMonitor implements Monitor {
 
     @Override
     public void worked(Step step, long messages, long nanos) {
-        Objects.requireNonNull(timers.get(step)).record(nanos, TimeUnit.NANOSECONDS);
+        metrics.worked(step, messages, nanos);
     }
 
     @Override
     public void sampled(Overview overview) {
-        last = overview;
+        metrics.sampled(overview);
     }
 
     /** Adds meters of other parts to those that are scraped. */
@@ -83,112 +48,14 @@ public final class PrometheusMonitor implements Monitor {
         meters.bindTo(registry);
     }
 
-    /** Adds the metrics of the node's sources, connections and warnings. */
+    /** See {@link WeirMetrics#watch}. */
     public void add(Weir weir) {
-        new IntakeMetrics(weir, registry.getPrometheusRegistry()).register();
+        metrics.watch(weir);
     }
 
     /** Returns all metrics in Prometheus's text format. */
     public String scrape() {
+        metrics.refresh();
         return registry.scrape();
-    }
-
-    private static Tags tag(String key, Enum<?> value) {
-        return Tags.of(key, value.name().toLowerCase(Locale.ROOT));
-    }
-
-    private void registerStep(Step step) {
-        Tags tags = tag("step", step);
-        counter(
-                "weir.step.messages",
-                "Messages or entries that passed the step",
-                tags,
-                now -> now.work(step).messages());
-        counter(
-                "weir.step.busy.seconds",
-                "Time that the step was at work",
-                tags,
-                now -> now.work(step).busyNanos() / 1e9);
-        gauge(
-                "weir.bottleneck",
-                "1 for the step that holds the rest up",
-                tags,
-                overview -> flag(overview.diagnosis().bottleneck() == step));
-        if (step != Step.VERIFY) {
-            timers.put(
-                    step,
-                    Timer.builder("weir.step.batch")
-                            .description("The time of one call to storage")
-                            .tags(tags)
-                            .serviceLevelObjectives(BUCKETS)
-                            .register(registry));
-        }
-    }
-
-    private void registerAdmission() {
-        for (Answer answer : Answer.values()) {
-            counter(
-                    "weir.answered.messages",
-                    "Messages by what their device was told",
-                    tag("answer", answer),
-                    now -> now.messages(answer));
-        }
-        counter("weir.duplicates", "Duplicates that this node found", Tags.empty(), Sample::duplicates);
-        gauge(
-                "weir.pressure",
-                "Load as a share of its limit: pacing from 0.5, refusing from 1",
-                Tags.empty(),
-                overview -> overview.now().pressure().level());
-        gauge(
-                "weir.backlog.messages",
-                "Messages staged and not yet settled",
-                Tags.empty(),
-                overview -> overview.now().backlog());
-        gauge(
-                "weir.backlog.age.seconds",
-                "How long the oldest of them has waited",
-                Tags.empty(),
-                overview -> overview.now().backlogAgeMs() / 1e3);
-    }
-
-    private void registerLedger() {
-        Map.<String, ToDoubleFunction<MessageCounts>>of(
-                        "backlog", MessageCounts::backlog,
-                        "stored", ledger -> ledger.totals().stored(),
-                        "duplicate", ledger -> ledger.totals().duplicates(),
-                        "quarantined", ledger -> ledger.totals().quarantined(),
-                        "erased", ledger -> ledger.totals().erased(),
-                        "dropped", ledger -> ledger.totals().dropped())
-                .forEach((place, count) -> gauge(
-                        "weir.ledger.messages",
-                        "Where all that was ever staged is; the same on each node of a store",
-                        Tags.of("place", place),
-                        overview -> {
-                            MessageCounts ledger = overview.now().ledger();
-                            return ledger == null ? Double.NaN : count.applyAsDouble(ledger);
-                        }));
-    }
-
-    private void counter(String name, String help, Tags tags, ToDoubleFunction<Sample> value) {
-        FunctionCounter.builder(name, this, monitor -> monitor.read(overview -> value.applyAsDouble(overview.now()), 0))
-                .description(help)
-                .tags(tags)
-                .register(registry);
-    }
-
-    private void gauge(String name, String help, Tags tags, ToDoubleFunction<Overview> value) {
-        Gauge.builder(name, () -> read(value, Double.NaN))
-                .description(help)
-                .tags(tags)
-                .register(registry);
-    }
-
-    private double read(ToDoubleFunction<Overview> value, double beforeTheFirstSample) {
-        Overview overview = last;
-        return overview == null ? beforeTheFirstSample : value.applyAsDouble(overview);
-    }
-
-    private static double flag(boolean set) {
-        return set ? 1 : 0;
     }
 }
