@@ -7,7 +7,6 @@ import dev.weir.domain.device.UnknownDevicePolicy;
 import dev.weir.domain.message.Arrival;
 import dev.weir.domain.reading.Tally;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,11 +30,12 @@ public final class Import {
     private final boolean registers;
     private final Settings settings;
     private final Tally before;
-    private final Map<Long, Arrival> chunk = new LinkedHashMap<>();
+    private final List<Numbered> chunk = new ArrayList<>();
     private long chunkBytes;
     private long imported;
 
-    /** Begins an import, under the Weir's limits on payloads and free disk space.
+    /**
+     * Begins an import, under the Weir's limits on payloads and free disk space.
      *
      * @param register whether to register unknown devices, without a secret, whatever the Weir's policy for them is
      */
@@ -51,11 +51,9 @@ public final class Import {
         return asked || policy == UnknownDevicePolicy.REGISTER;
     }
 
-    /** Adds a reading to the chunk, under a number of its own by which a rejection names it. */
+    /** Adds a reading to the chunk, under a number by which a rejection names it, such as its line. */
     public void add(long number, Arrival reading) {
-        if (chunk.putIfAbsent(number, reading) != null) {
-            throw new IllegalArgumentException("two readings have the number " + number);
-        }
+        chunk.add(new Numbered(number, reading));
         chunkBytes += reading.message().size();
     }
 
@@ -73,7 +71,8 @@ public final class Import {
         if (settings.freeDisk().getAsLong() / 2 < settings.loadLimits().minFreeDiskBytes()) {
             throw new LowDiskException();
         }
-        Set<DeviceId> ids = chunk.values().stream()
+        Set<DeviceId> ids = chunk.stream()
+.map(Numbered::reading)
                 .filter(reading -> faultOf(reading).isEmpty())
                 .map(Arrival::device)
                 .collect(Collectors.toSet());
@@ -81,10 +80,14 @@ public final class Import {
                 registers ? weir.devices().registerAll(ids) : weir.devices().findAll(ids);
         var admitted = new ArrayList<Arrival>();
         var rejections = new ArrayList<Rejection>();
-        chunk.forEach((number, reading) -> faultOf(reading)
-                .or(() -> faultOf(devices.get(reading.device())))
-                .ifPresentOrElse(
-                        reason -> rejections.add(new Rejection(number, reading, reason)), () -> admitted.add(reading)));
+        for (Numbered next : chunk) {
+            Arrival reading = next.reading;
+            faultOf(reading)
+                    .or(() -> faultOf(devices.get(reading.device())))
+                    .ifPresentOrElse(
+                            reason -> rejections.add(new Rejection(next.number, reading, reason)),
+                            () -> admitted.add(reading));
+        }
         weir.backfill(admitted);
         weir.settle();
         imported += admitted.size();
@@ -94,7 +97,7 @@ public final class Import {
     }
 
     private Optional<Reason> faultOf(Arrival reading) {
-        if (reading.device().equals(DeviceId.DAMAGED)) {
+        if (reading.device().isReserved()) {
             return Optional.of(Reason.RESERVED_DEVICE);
         }
         return reading.message().payload().size() > maxPayloadBytes()
@@ -140,6 +143,8 @@ public final class Import {
             super("less than twice the minimum of disk space is free");
         }
     }
+
+    private record Numbered(long number, Arrival reading) {}
 
     /** A reading that was left out. */
     public record Rejection(long number, Arrival reading, Reason reason) {}

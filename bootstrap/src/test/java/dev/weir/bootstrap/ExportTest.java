@@ -167,6 +167,22 @@ class ExportTest {
     }
 
     @Test
+    void aFlatExportHasAColumnForEachFieldOfAnyReading() throws IOException {
+        Shell weir = storeOf(List.of(
+                Message.timed(METER, "", MARCH, Payload.json("{\"kwh\":-1.50,\"device\":\"=A1\"}")),
+                Message.keyed(METER, "2", Payload.json("{\"gps\":{\"lat\":59.9},\"@x\":true}")),
+                Message.keyed(METER, "3", Payload.of("", new byte[] {-1}))));
+
+        assertThat(weir.out("export", "--flat")).isEqualTo("""
+                device,devicetime,receivedtime,messageid,kwh,/device,/gps/lat,"'@x",datacontenttype,data,data_base64,attributes
+                meter,2026-03-01T00:00:00Z,2026-03-01T00:00:00Z,,-1.50,"'=A1",,,,,,
+                meter,,2026-03-01T00:00:00Z,2,,,59.9,true,,,,
+                meter,,2026-03-01T00:00:00Z,3,,,,,application/octet-stream,,/w==,
+                """);
+        weir.run("export", "--flat", "--format", "ndjson").assertFailed(2, "--flat writes CSV");
+    }
+
+    @Test
     void aPeriodIncludesItsStartAndNotItsEnd() throws IOException {
         Shell weir = storeOf(IntStream.range(-1, 2500)
                 .mapToObj(n -> Message.timed(

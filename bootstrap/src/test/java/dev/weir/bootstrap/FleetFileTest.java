@@ -106,18 +106,17 @@ class FleetFileTest {
     }
 
     @Test
-    void theErrorSuggestsTheDelimiter() throws IOException {
+    void theHeaderShowsTheDelimiter() throws IOException {
         for (String sheet :
                 List.of("id;name\na;x,y\n", "\"id\";\"name\"\n\"a\";\"x,y\"\n", "sep=;\nname;id\nx,y;a\n")) {
             Files.writeString(file, sheet);
 
-            add.run("device", "add").assertFailed(1, "--delimiter");
-            add.out("device", "add", "--delimiter", ";");
+            add.out("device", "add");
 
             assertThat(devices()).extracting(Device::name).containsExactly("x,y");
         }
         Files.writeString(file, "id\tname\tsecret\nb\t\ts3cret\n");
-        add.run("device", "add").assertFailed(1, "--delimiter tab");
+        add.run("device", "add", "--delimiter", ";").assertFailed(1, "no column \"id\"");
         add.out("device", "add", "--delimiter", "tab");
         assertThat(devices().get(1).name()).isNull();
     }
@@ -162,6 +161,7 @@ class FleetFileTest {
         for (List<String> sheet : List.of(
                 List.of("", "is empty"),
                 List.of("a,Boiler\nb,Hall\n", "line 1: there is no column \"id\""),
+                List.of("id,name\na,Boiler\nname,id\n", "line 3: this is another header"),
                 List.of("id,name,Name\n", "two columns named \"Name\""),
                 List.of("id,name\na,\"Boiler\nb,Hall\n", "line 2: a quote is not closed"))) {
             Files.writeString(file, sheet.get(0));

@@ -3,6 +3,7 @@ package dev.weir.bootstrap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.adapters.jdbc.pooled.SqliteFolder;
+import dev.weir.application.Import;
 import dev.weir.bootstrap.server.Server;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.message.Message;
@@ -256,7 +257,7 @@ class ImportTest {
     }
 
     @Test
-    void aSecondHeaderWithOtherColumnsStopsIt() throws IOException {
+    void aSecondHeaderNamesTheColumnsBelowIt() throws IOException {
         Path joined = file("joined.csv", """
                 device,messageid,site
                 a,1,north
@@ -264,6 +265,44 @@ class ImportTest {
                 kitchen,2,b
                 """);
 
-        weir.run("import", joined, "--register").assertFailed(1, "line 3", "another header", "after importing 1 row");
+        weir.out("import", joined, "--register");
+
+        assertThat(weir.out("export", "--device", "b")).contains("{\"room\":\"kitchen\"}");
+    }
+
+    @Test
+    void aRowWithAColumnPerDeviceGivesAReadingForEach() throws IOException {
+        Path wide = file("wide.csv", "time,a,b\n2026-03-01T10:00Z,1,2\n");
+
+        assertThat(weir.out("import", wide, "--register", "--device-per-column"))
+                .startsWith("imported 2 values, rejected 0: stored 2");
+    }
+
+    @Test
+    void dayAndMonthTheWrongWayRoundImportNothing() throws IOException {
+        Path old = file("old.csv", "device,time\n" + "a,12/03/2026\n".repeat(Import.CHUNK_READINGS) + "a,13/03/2026\n");
+
+        weir.run("import", old, "--register", "--time-format", "MM/dd/yyyy", "--time-zone", "UTC")
+                .assertFailed(1, "line 20002", "dd/MM/yyyy", "nothing was imported");
+
+        assertThat(new SqliteFolder(data).storeFile()).doesNotExist();
+    }
+
+    @Test
+    void anIdThatLostItsLeadingZerosIsNoNewDevice() throws IOException {
+        weir.out("import", file("a.csv", "device,messageid\n004217,1\n07,1\n7,1\n"), "--register");
+
+        Outcome saved = weir.run("import", file("b.csv", "device,messageid\n4217,2\n7,2\n"), "--register");
+
+        assertThat(saved.err()).contains("line 2: device \"4217\" is not registered, but \"004217\" is");
+        assertThat(saved.out()).startsWith("imported 1 row, rejected 1");
+    }
+
+    @Test
+    void anIdThatQuarantineUsesIsRejectedAlone() throws IOException {
+        Outcome outcome = weir.run("import", file("a.csv", "device,messageid\nweir:source:x,1\na,1\n"), "--register");
+
+        assertThat(outcome.err()).contains("line 2:", "reserved");
+        assertThat(outcome.out()).startsWith("imported 1 row, rejected 1");
     }
 }

@@ -1,6 +1,7 @@
 package dev.weir.adapters.cli.files;
 
 import dev.weir.domain.internal.Text;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param json exactly as it was written, if the file is JSON
  */
 record Cell(String column, String text, @Nullable String json) {
+    private static final Pattern NOTHING = Pattern.compile("(?i:null|nan|#?n/a)?|NA|\\\\N|-{1,3}|[–—]");
+
+    /** Tells whether the cell is empty, or is how a database, a logger or a spreadsheet writes "no value" in CSV. */
+    boolean meansNothing() {
+        return json == null ? NOTHING.matcher(text).matches() : text.isEmpty();
+    }
+
     IllegalArgumentException isNot(String expected) {
         return new IllegalArgumentException(column + " is " + Text.quote(text) + ": " + expected);
     }

@@ -5,125 +5,113 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
-import dev.weir.domain.internal.Text;
-import dev.weir.support.formats.CsvWriter;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** CSV with a header. */
+/** CSV with a header. A file of readings may hold several tables, each under its own. */
 final class CsvRows extends Rows {
-    private static final int MAX_TITLE_ROWS = 20;
-    private static final Map<String, String> DELIMITERS = Map.of(",", "','", ";", "';'", "\t", "tab", "|", "'|'");
+    static final int MAX_TITLE_ROWS = 20;
+
     private static final CsvFactory CSV =
             CsvFactory.builder().enable(CsvParser.Feature.TRIM_SPACES).build();
+    private static final Set<String> INFLUX_ANNOTATIONS = Set.of("#group", "#datatype", "#default");
+    // The lines and the count that psql and mysql print around a table.
+    private static final Pattern DECORATION = Pattern.compile("[+:]?---[-+:]*|\\(\\d+ rows?\\)");
 
     private final CsvParser parser;
-    private final Names wanted;
-    private final List<String> columns;
-    private final List<String> keys;
+    private final HeaderRule rule;
+    private Header header;
+    private long rowsBelowHeader;
 
-    CsvRows(TextFile file, char delimiter, Names wanted, Names ignored, Consumer<String> notes) throws IOException {
+    CsvRows(TextFile file, char delimiter, HeaderRule rule, Names ignored, Consumer<String> notes) throws IOException {
         super(file, ignored);
-        this.wanted = wanted;
+        this.rule = rule;
         parser = CSV.createParser(file);
         parser.setSchema(CsvSchema.emptySchema().withColumnSeparator(delimiter));
+        line = 1;
         try {
-            columns = findHeader(wanted, notes);
+            file.firstLines().stream().limit(1).forEach(file::requireDecoded);
+            header = new Header(findHeader(notes), rule, ignored);
         } catch (IllegalArgumentException e) {
             throw new IOException(where() + e.getMessage(), e);
         }
-        keys = columns.stream().map(Names::key).toList();
-        var seen = new HashSet<String>();
-        for (String column : columns) {
-            if (!column.isEmpty() && !seen.add(Names.key(column)) && !ignored.has(column)) {
-                throw new IOException(where() + "there are two columns named " + Text.quote(column));
-            }
-        }
     }
 
-    private List<String> findHeader(Names wanted, Consumer<String> notes) throws IOException {
+    private List<String> findHeader(Consumer<String> notes) throws IOException {
         var titles = new ArrayList<String>();
-        String first = null;
-        for (List<String> cells = cells(); cells != null && titles.size() < MAX_TITLE_ROWS; cells = cells()) {
-            if (namesAny(cells, wanted)) {
+        String fault = file.name() + " is empty";
+        List<String> likeliest = List.of();
+        Comparator<List<String>> likelihood = Comparator.comparingInt(rule::score).thenComparingInt(CsvRows::filled);
+        for (List<String> cells = cells(true); cells != null && titles.size() <= MAX_TITLE_ROWS; cells = cells(true)) {
+            if (rule.accepts(cells)) {
                 titles.forEach(notes);
                 return cells;
             }
-            for (Map.Entry<String, String> other : DELIMITERS.entrySet()) {
-                if (namesAny(Arrays.asList(cells.get(0).split(Pattern.quote(other.getKey()))), wanted)) {
-                    throw new IllegalArgumentException(
-                            "the columns are parted by " + other.getValue() + "; add --delimiter " + other.getValue());
-                }
-            }
             titles.add(where() + "passed over, since it is above the header");
-            if (first == null) {
-                first = where() + "there is no column " + wanted + " among " + Text.quote(String.join(", ", cells));
+            if (likelihood.compare(cells, likeliest) > 0) {
+                likeliest = cells;
+                fault = where() + rule.faultOf(cells);
             }
         }
-        throw new IOException(first == null ? file.name() + " is empty" : first);
+        throw new IOException(fault);
     }
 
-    private static boolean namesAny(List<String> cells, Names wanted) {
-        return cells.stream().anyMatch(wanted::has);
+    private static int filled(List<String> cells) {
+        return (int) cells.stream().filter(cell -> !cell.isBlank()).count();
     }
 
     @Override
     Row header() {
-        return row(named(columns));
+        return row(header.name(header.columns()));
+    }
+
+    @Override
+    boolean isJustBelowHeader() {
+        return rowsBelowHeader <= 3;
     }
 
     @Override
     @Nullable
     Map<String, Cell> read() throws IOException {
-        List<String> cells = cells();
-        // Files that were joined end to end repeat their header.
-        while (columns.equals(cells)) {
-            cells = cells();
+        while (true) {
+            List<String> cells = cells(header.columns().get(0).isEmpty());
+            if (cells == null) {
+                return null;
+            }
+            if (!cells.equals(header.columns()) && !header.resembles(cells)) {
+                rowsBelowHeader++;
+                return header.name(cells);
+            }
+            beginTable(cells);
         }
-        if (cells != null && isHeader(cells)) {
+    }
+
+    private void beginTable(List<String> columns) throws IOException {
+        if (!rule.ofReadings() && !columns.equals(header.columns())) {
             throw new IOException(where() + "this is another header, with other columns; split the file here");
         }
-        return cells == null ? null : named(cells);
-    }
-
-    /** One cell may equal a column's name by chance, as a device named "device" does. */
-    private boolean isHeader(List<String> cells) {
-        return namesAny(cells, wanted)
-                && cells.stream()
-                                .filter(cell -> !cell.isEmpty())
-                                .map(Names::key)
-                                .distinct()
-                                .filter(keys::contains)
-                                .count()
-                        > 1;
-    }
-
-    private Map<String, Cell> named(List<String> cells) {
-        var named = new LinkedHashMap<String, Cell>();
-        for (int i = 0; i < Math.max(cells.size(), columns.size()); i++) {
-            String text = i < cells.size() ? cells.get(i) : "";
-            if (i < columns.size() && !columns.get(i).isEmpty()) {
-                named.put(keys.get(i), new Cell(columns.get(i), CsvWriter.unguard(text), null));
-            } else if (!text.isEmpty()) {
-                throw new IllegalArgumentException("cell " + (i + 1) + " has no name in the header; is a delimiter"
-                        + " inside a value not in quotes?");
-            }
+        if (!rule.accepts(columns)) {
+            throw new IOException(where() + "this is another header, and " + rule.faultOf(columns));
         }
-        return named;
+        try {
+            header = new Header(columns, rule, ignored);
+        } catch (IllegalArgumentException e) {
+            throw new IOException(where() + e.getMessage(), e);
+        }
+        rowsBelowHeader = 0;
     }
 
-    /** Returns the next row that is not blank. */
-    private @Nullable List<String> cells() throws IOException {
+    /** Returns the next row that says something. InfluxDB annotates a table in a first column that has no name. */
+    private @Nullable List<String> cells(boolean mayBeAnnotation) throws IOException {
         var cells = new ArrayList<String>();
-        while (cells.stream().allMatch(String::isBlank)) {
+        while (isEmpty(cells) || (mayBeAnnotation && INFLUX_ANNOTATIONS.contains(cells.get(0)))) {
             cells.clear();
             if (!readRow(cells)) {
                 return null;
@@ -131,6 +119,11 @@ final class CsvRows extends Rows {
         }
         cells.forEach(file::requireDecoded);
         return cells;
+    }
+
+    private boolean isEmpty(List<String> cells) {
+        return cells.stream()
+                .allMatch(cell -> cell.isBlank() || (rule.ofReadings() && DECORATION.matcher(cell).matches()));
     }
 
     private boolean readRow(List<String> cells) throws IOException {

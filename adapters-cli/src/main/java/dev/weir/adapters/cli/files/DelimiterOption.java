@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The delimiter between the cells of a CSV file. */
+/** The delimiter between the cells of a CSV file that is written. */
 public final class DelimiterOption {
     @Option(
             names = "--delimiter",

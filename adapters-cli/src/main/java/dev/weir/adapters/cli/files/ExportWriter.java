@@ -1,16 +1,12 @@
 package dev.weir.adapters.cli.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.domain.message.DeviceTime;
 import dev.weir.domain.message.Message;
 import dev.weir.domain.message.Payload;
 import dev.weir.domain.reading.Reading;
 import dev.weir.support.formats.CsvWriter;
 import dev.weir.support.formats.Json;
-import java.io.Flushable;
+import dev.weir.support.formats.ReadingCells;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.Instant;
@@ -22,7 +18,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Writes readings so that {@link ReadingReader} gets the same ones back. */
-public final class ExportWriter implements Flushable {
+public final class ExportWriter implements ReadingWriter {
     private final Writer text;
     private final @Nullable CsvWriter csv;
 
@@ -34,6 +30,7 @@ public final class ExportWriter implements Flushable {
         }
     }
 
+    @Override
     public void write(Reading reading) throws IOException {
         Map<Field, String> fields = fieldsOf(reading);
         if (csv == null) {
@@ -76,30 +73,16 @@ public final class ExportWriter implements Flushable {
         }
         Payload payload = message.payload();
         fields.put(Field.DATACONTENTTYPE, payload.mediaType());
-        String data = csv == null ? Json.embeddable(payload) : cellText(payload);
+        String data = csv == null ? Json.embeddable(payload) : ReadingCells.text(payload);
         if (data != null) {
             fields.put(Field.DATA, data);
         } else {
             fields.put(Field.DATA_BASE64, Base64.getEncoder().encodeToString(payload.bytes()));
         }
         if (!message.attributes().isEmpty()) {
-            ObjectNode attributes = JsonNodeFactory.instance.objectNode();
-            message.attributes().values().forEach(attributes::put);
-            fields.put(Field.ATTRIBUTES, attributes.toString());
+            fields.put(Field.ATTRIBUTES, ReadingCells.json(message.attributes()));
         }
         fields.put(Field.IDENTITY, IdentityText.of(message));
         return fields;
-    }
-
-    private static boolean isPrintable(String text) {
-        return text.chars()
-                .noneMatch(unit -> Character.isISOControl(unit) && unit != '\t' && unit != '\r' && unit != '\n');
-    }
-
-    /** Returns the payload as text if a CSV cell can hold it byte for byte. */
-    private static @Nullable String cellText(Payload payload) {
-        String text = new String(payload.bytes(), UTF_8);
-        boolean labelledText = payload.isLabelledJson() || payload.mediaType().startsWith("text/");
-        return labelledText && isPrintable(text) && Arrays.equals(text.getBytes(UTF_8), payload.bytes()) ? text : null;
     }
 }

@@ -85,7 +85,9 @@ public final class FleetFile {
         if (members.size() == MAX_DEVICES) {
             throw new IOException(rows.where() + "the limit is " + MAX_DEVICES + " devices to a file");
         }
-        DeviceId id = row.takeDevice(ID);
+        DeviceId id = row.take(ID)
+                .map(cell -> DeviceId.of(Ids.exact(cell)))
+                .orElseThrow(() -> new IllegalArgumentException("there is no device id under " + ID));
         if (FOOTER.matcher(id.value()).matches()) {
             throw new IllegalArgumentException(
                     id + " looks like the end of a table; delete the line, or add that device alone");

@@ -1,9 +1,7 @@
 package dev.weir.adapters.cli.files;
 
-import dev.weir.domain.internal.Text;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -27,18 +25,7 @@ final class JsonRows extends Rows {
             return null;
         }
         file.requireDecoded(text);
-        var cells = new LinkedHashMap<String, Cell>();
-        for (Cell cell : JsonFields.of(text)) {
-            Cell alike = cells.putIfAbsent(Names.key(cell.column()), cell);
-            if (alike != null && alike.column().equals(cell.column())) {
-                throw new IllegalArgumentException("there are two fields named " + Text.quote(cell.column()));
-            }
-            if (alike != null) {
-                // JSON tells "t" from "T". No key has a space, so this one goes to the payload.
-                cells.put(" " + cell.column(), cell);
-            }
-        }
-        return cells;
+        return JsonFields.byKey(text);
     }
 
     private @Nullable String nextLine() throws IOException {

@@ -4,6 +4,7 @@ import dev.weir.domain.internal.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Names of columns, matched whatever their case, spaces, hyphens and underscores. */
 public final class Names {
@@ -27,6 +28,15 @@ public final class Names {
 
     static String key(String name) {
         return FILLER.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+    }
+
+    /** Returns a key for "T" beside "t". No other key has a space, so no name finds this column. */
+    static String exactKey(String name) {
+        return " " + name;
+    }
+
+    Names or(Names others) {
+        return of(Stream.concat(written.stream(), others.written.stream()).toList());
     }
 
     boolean has(String column) {

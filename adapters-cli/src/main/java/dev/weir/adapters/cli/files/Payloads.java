@@ -54,6 +54,11 @@ final class Payloads {
         return data.map(cell -> whole(cell, type)).orElseGet(() -> Payload.of(type.orElse(""), new byte[0]));
     }
 
+    /** Returns the payload for a cell that is a reading by itself, unless the cell means nothing. */
+    Optional<Payload> ofValue(Cell cell) {
+        return hasValue(cell) ? Optional.of(Payload.json("{\"value\":" + value(cell) + "}")) : Optional.empty();
+    }
+
     private static Payload whole(Cell data, Optional<String> type) {
         String label = type.orElseGet(() -> data.json() != null || Json.isValue(data.text()) ? JSON : "text/plain");
         boolean asJson = Payload.of(label, new byte[0]).isLabelledJson();
@@ -74,15 +79,22 @@ final class Payloads {
         // By name, so that a file with its columns in another order holds the same readings.
         for (Cell cell :
                 row.rest().stream().sorted(Comparator.comparing(Cell::column)).toList()) {
-            if (cell.json() != null || !cell.text().isEmpty()) {
-                object.add(Json.quote(cell.column()) + ":" + (cell.json() == null ? value(cell) : cell.json()));
+            if (cell.json() != null || hasValue(cell)) {
+                object.add(Json.quote(cell.column()) + ":" + value(cell));
             }
         }
         return object.toString();
     }
 
+    private boolean hasValue(Cell cell) {
+        return columns.text().has(cell.column()) ? !cell.text().isEmpty() : !cell.meansNothing();
+    }
+
     /** A number keeps its digits. What only resembles one, such as 007, is text. */
     private String value(Cell cell) {
+        if (cell.json() != null) {
+            return cell.json();
+        }
         String text = cell.text();
         if (columns.text().has(cell.column())) {
             return Json.quote(text);

@@ -1,15 +1,11 @@
 package dev.weir.adapters.cli.files;
 
-import dev.weir.domain.device.DeviceId;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** The cells of one row that have not been taken yet. */
 final class Row {
-    private static final Pattern ROUNDED = Pattern.compile("\\d[.,]\\d+E\\+\\d+");
-
     private final Map<String, Cell> cells;
 
     /** Takes the cells in their order, by {@link Names#key}. */
@@ -17,12 +13,34 @@ final class Row {
         this.cells = cells;
     }
 
-    /** Removes the first of these columns that the row has, and returns its cell unless that is empty. */
+    boolean has(Names names) {
+        return keyOf(names).isPresent();
+    }
+
+    /** Returns the cell of the first of these columns that the row has, unless that is empty. */
+    Optional<Cell> peek(Names names) {
+        return keyOf(names).map(cells::get).filter(cell -> !cell.text().isEmpty());
+    }
+
+    /** As {@link #peek}, and removes that column. */
     Optional<Cell> take(Names names) {
+        return keyOf(names).map(cells::remove).filter(cell -> !cell.text().isEmpty());
+    }
+
+    /** Returns the cell to the right of the first of these columns. */
+    Optional<Cell> after(Names names) {
+        return keyOf(names)
+                .flatMap(key -> cells.keySet().stream()
+                        .dropWhile(other -> !other.equals(key))
+                        .skip(1)
+                        .findFirst())
+                .map(cells::get);
+    }
+
+    private Optional<String> keyOf(Names names) {
         for (String key : names.keys()) {
-            Cell cell = cells.remove(key);
-            if (cell != null) {
-                return cell.text().isEmpty() ? Optional.empty() : Optional.of(cell);
+            if (cells.containsKey(key)) {
+                return Optional.of(key);
             }
         }
         return Optional.empty();
@@ -31,17 +49,6 @@ final class Row {
     /** Returns the column's cell even if it is empty, since JSON tells "" from null. */
     Optional<Cell> takeAsWritten(String column) {
         return Optional.ofNullable(cells.remove(Names.key(column)));
-    }
-
-    DeviceId takeDevice(Names names) {
-        Cell cell = take(names).orElseThrow(() -> new IllegalArgumentException("there is no device id under " + names));
-        if (cell.json() == null && ROUNDED.matcher(cell.text()).matches()) {
-            throw cell.isNot("a spreadsheet has rounded this id; format its column as text, and enter it again");
-        }
-        if (cell.json() != null && "{[".indexOf(cell.json().charAt(0)) >= 0) {
-            throw cell.isNot("a device id must be a string or a number");
-        }
-        return DeviceId.of(cell.text());
     }
 
     Collection<Cell> rest() {

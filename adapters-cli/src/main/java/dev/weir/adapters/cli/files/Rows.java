@@ -4,13 +4,12 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A file of rows with named cells, read in constant memory. Blank rows are skipped. */
-public abstract sealed class Rows implements Closeable permits CsvRows, JsonRows {
+public abstract sealed class Rows implements Closeable permits CsvRows, JsonArrayRows, JsonRows {
     final TextFile file;
-    private final Names ignored;
+    final Names ignored;
 
     /** Where the row that is being read begins. */
     long line;
@@ -18,21 +17,6 @@ public abstract sealed class Rows implements Closeable permits CsvRows, JsonRows
     Rows(TextFile file, Names ignored) {
         this.file = file;
         this.ignored = ignored;
-    }
-
-    /** The header is the first row that has a {@code wanted} column. The rows above it are titles, and are noted. */
-    static Rows csv(TextFile file, char delimiter, Names wanted, Names ignored, Consumer<String> notes)
-            throws IOException {
-        try {
-            return new CsvRows(file, delimiter, wanted, ignored, notes);
-        } catch (IOException e) {
-            file.close();
-            throw e;
-        }
-    }
-
-    static Rows ndjson(TextFile file, Names ignored) {
-        return new JsonRows(file, ignored);
     }
 
     /** Names the file and the line of the last row, to begin a message. */
@@ -79,6 +63,11 @@ public abstract sealed class Rows implements Closeable permits CsvRows, JsonRows
     @Nullable
     Row header() {
         return null;
+    }
+
+    /** Tells whether the last row is where a table may have its units. */
+    boolean isJustBelowHeader() {
+        return false;
     }
 
     Row row(Map<String, Cell> cells) {

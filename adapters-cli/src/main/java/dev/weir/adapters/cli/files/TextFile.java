@@ -5,10 +5,12 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackReader;
 import java.io.Reader;
+import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** A file's text, without a byte order mark, and with a limit on how much of it one row may take. */
 final class TextFile extends Reader {
@@ -18,10 +20,13 @@ final class TextFile extends Reader {
     // Half a surrogate pair, which no valid text holds: the fault then belongs to its line, and the rest can be read.
     private static final char UNDECODABLE = '\uD800';
 
+    private static final int HEAD_CHARS = 64 * 1024;
+
     private final String name;
     private final Charset encoding;
     private final long bytes;
     private final PushbackReader text;
+    private final List<String> firstLines;
     private long chars;
     private long rowStart;
 
@@ -34,11 +39,17 @@ final class TextFile extends Reader {
                 encoding.newDecoder()
                         .onMalformedInput(CodingErrorAction.REPLACE)
                         .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                        .replaceWith(String.valueOf(UNDECODABLE))));
-        int first = text.read();
-        if (first >= 0 && first != '\uFEFF') {
-            text.unread(first);
+                        .replaceWith(String.valueOf(UNDECODABLE))), HEAD_CHARS);
+        var head = CharBuffer.allocate(HEAD_CHARS);
+        for (int count = 0; count >= 0 && head.hasRemaining(); ) {
+            count = text.read(head);
         }
+        String start = head.flip().toString().replaceFirst("^\uFEFF", "");
+        text.unread(start.toCharArray());
+        firstLines = start.lines()
+                .filter(line -> !line.isBlank())
+                .limit(2L * CsvRows.MAX_TITLE_ROWS)
+                .toList();
     }
 
     /** Opens standard input for {@code -}. */
@@ -51,6 +62,11 @@ final class TextFile extends Reader {
         }
         Format.requireText(file);
         return new TextFile(file.toString(), Files.newInputStream(file), Files.size(file), encoding);
+    }
+
+    /** Returns some lines that are not blank from the start of the file, without using them up. */
+    List<String> firstLines() {
+        return firstLines;
     }
 
     String where(long line) {

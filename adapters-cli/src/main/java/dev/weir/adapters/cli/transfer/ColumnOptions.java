@@ -1,14 +1,17 @@
 package dev.weir.adapters.cli.transfer;
 
 import dev.weir.adapters.cli.files.Columns;
+import dev.weir.adapters.cli.files.DeviceColumns;
 import dev.weir.adapters.cli.files.Names;
+import dev.weir.adapters.cli.files.TimeColumns;
 import dev.weir.adapters.cli.options.Values;
+import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.message.IdentityKind;
 import dev.weir.support.formats.TimeFormat;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
@@ -21,7 +24,17 @@ final class ColumnOptions {
     @Nullable
     String device;
 
-    @Option(names = "--time-column", paramLabel = "NAME", description = "Default: devicetime, time or timestamp.")
+    @Option(names = "--device", paramLabel = "ID", description = "Whose readings these are, if no column says.")
+    @Nullable
+    String onlyDevice;
+
+    @Option(names = "--device-per-column", description = "Each column is headed by a device's id, and holds its values.")
+    boolean devicePerColumn;
+
+    @Option(
+            names = "--time-column",
+            paramLabel = "NAME",
+            description = "Or DATE,TIME for two columns. Default: devicetime, time or timestamp.")
     @Nullable
     String time;
 
@@ -40,7 +53,7 @@ final class ColumnOptions {
     @Option(
             names = "--time-format",
             paramLabel = "FORMAT",
-            description = "seconds, millis, micros or nanos since 1970,%nor a pattern such as 'dd.MM.yyyy HH:mm:ss'."
+            description = "seconds, millis, micros or nanos since 1970, serial for a spreadsheet's days,%nor a pattern such as 'dd.MM.yyyy HH:mm:ss'."
                     + " Default: RFC 3339 or millis.")
     @Nullable
     String timeFormat;
@@ -49,28 +62,56 @@ final class ColumnOptions {
     @Nullable
     ZoneId zone;
 
+    @Option(
+            names = "--repeated-hour",
+            paramLabel = "reject|order",
+            converter = RepeatedHourName.class,
+            description = "For times that clocks showed twice: order goes by the order of rows. Default: reject.")
+    RepeatedHourRule repeatedHour = RepeatedHourRule.REJECT;
+
     @Option(names = "--decimal-comma", description = "Read 1.204,5 as the number 1204.5.")
     boolean decimalComma;
 
-    @Option(names = "--text-columns", split = ",", paramLabel = "NAME", description = "Never read these as numbers.")
+    @Option(names = "--text-columns", split = ",", paramLabel = "NAME", description = "Keep these as they are written.")
     List<String> text = new ArrayList<>();
 
     Columns columns() {
         return new Columns(
-                device == null ? Columns.DEVICE : Names.of(device),
-                time == null ? Columns.TIME : Names.of(time),
+                devices(),
+                new TimeColumns(time, new TimeFormat(timeFormat, zone, "--"), repeatedHour == RepeatedHourRule.ORDER),
                 messageId == null ? Columns.MESSAGE_ID : Names.of(messageId),
                 identity,
-                new TimeFormat(timeFormat, zone, "--"),
                 Names.of(text),
                 decimalComma);
     }
 
-    /** Returns the columns that were asked for by name, and so must be there. */
+    private DeviceColumns devices() {
+        if (Collections.frequency(List.of(device != null, onlyDevice != null, devicePerColumn), true) > 1) {
+            throw new IllegalArgumentException("give only one of --device-column, --device and --device-per-column");
+        }
+        if (onlyDevice != null) {
+            return new DeviceColumns.None(DeviceId.of(onlyDevice));
+        }
+        return devicePerColumn
+                ? new DeviceColumns.OnePerDevice()
+                : new DeviceColumns.Named(device == null ? DeviceColumns.USUAL : Names.of(device));
+    }
+
+    /** Returns the columns beside the device's and the time's that were asked for by name, and so must be there. */
     List<String> named() {
-        var named = new ArrayList<>(text);
-        Stream.of(time, messageId).filter(Objects::nonNull).forEach(named::add);
-        return named;
+        return Stream.concat(text.stream(), Stream.ofNullable(messageId)).toList();
+    }
+
+    enum RepeatedHourRule {
+        REJECT,
+        ORDER
+    }
+
+    static final class RepeatedHourName implements ITypeConverter<RepeatedHourRule> {
+        @Override
+        public RepeatedHourRule convert(String text) {
+            return Values.choice(RepeatedHourRule.class, text);
+        }
     }
 
     static final class IdentityName implements ITypeConverter<IdentityKind> {

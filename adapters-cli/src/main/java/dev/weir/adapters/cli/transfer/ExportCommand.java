@@ -2,7 +2,9 @@ package dev.weir.adapters.cli.transfer;
 
 import dev.weir.adapters.cli.files.DelimiterOption;
 import dev.weir.adapters.cli.files.ExportWriter;
+import dev.weir.adapters.cli.files.FlatWriter;
 import dev.weir.adapters.cli.files.Format;
+import dev.weir.adapters.cli.files.ReadingWriter;
 import dev.weir.adapters.cli.options.ConfigOption;
 import dev.weir.adapters.cli.options.Values;
 import dev.weir.adapters.cli.store.OpenStore;
@@ -16,6 +18,7 @@ import dev.weir.application.Export;
 import dev.weir.application.Weir;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.reading.Reading;
+import dev.weir.support.formats.FlatTable;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -33,7 +36,7 @@ import picocli.CommandLine.Spec;
         description = "Write the stored readings as NDJSON or CSV. It is safe beside a running server.",
         footer = {
             "%n  weir export | gzip > readings.ndjson.gz",
-            "  weir export --device meter-17 --from 2026-03-01 --to 2026-04-01 --output march.csv"
+            "  weir export --device meter-17 --from 2026-03-01 --to 2026-04-01 --flat --output march.csv"
         })
 public final class ExportCommand implements Action {
     @Option(
@@ -46,6 +49,9 @@ public final class ExportCommand implements Action {
     @Option(names = "--format", paramLabel = "ndjson|csv", description = "Default: csv for a .csv file, else ndjson.")
     @Nullable
     Format format;
+
+    @Option(names = "--flat", description = "CSV with a column for each field of the payloads, for a spreadsheet.")
+    boolean flat;
 
     @Mixin
     DelimiterOption cells = new DelimiterOption();
@@ -92,6 +98,9 @@ public final class ExportCommand implements Action {
         if (toMs != null && toMs <= fromMs) {
             throw new IllegalArgumentException("--to must be later than --from");
         }
+        if (flat && format == Format.NDJSON) {
+            throw new IllegalArgumentException("--flat writes CSV; leave out --format");
+        }
         if (file != null) {
             Format.requireText(file);
         }
@@ -119,11 +128,11 @@ public final class ExportCommand implements Action {
 
     /** Returns how many readings it wrote. */
     private long export(Weir weir, Writer text, Progress progress) throws IOException {
-        var writer = new ExportWriter(text, format == null ? Format.of(file) : format, cells.delimiterOf(file));
-        long lastMs = toMs == null ? Long.MAX_VALUE : toMs - 1;
-        Export export = device == null
-                ? Export.ofAll(weir, fromMs, lastMs)
-                : Export.ofDevice(weir, DeviceId.of(device), fromMs, lastMs);
+        char delimiter = cells.delimiterOf(file);
+        ReadingWriter writer = flat
+                ? new FlatWriter(text, delimiter, findColumns(weir, progress))
+                : new ExportWriter(text, format == null ? Format.of(file) : format, delimiter);
+        Export export = select(weir);
         long written = 0;
         for (var page = export.nextPage(); page.isPresent(); page = export.nextPage()) {
             for (Reading reading : page.get()) {
@@ -137,7 +146,28 @@ public final class ExportCommand implements Action {
         return written;
     }
 
-    private static void flush(ExportWriter writer, Writer text) throws IOException {
+    /** The header comes first, so the readings are read twice rather than kept. */
+    private FlatTable findColumns(Weir weir, Progress progress) {
+        var table = new FlatTable();
+        Export export = select(weir);
+        for (var page = export.nextPage(); page.isPresent(); page = export.nextPage()) {
+            page.get().forEach(table::addColumnsOf);
+        }
+        if (table.hasOverflowed()) {
+            progress.note("only the first " + Words.number(FlatTable.MAX_FIELDS)
+                    + " fields have a column; a payload with any other is whole in the column data");
+        }
+        return table;
+    }
+
+    private Export select(Weir weir) {
+        long lastMs = toMs == null ? Long.MAX_VALUE : toMs - 1;
+        return device == null
+                ? Export.ofAll(weir, fromMs, lastMs)
+                : Export.ofDevice(weir, DeviceId.of(device), fromMs, lastMs);
+    }
+
+    private static void flush(ReadingWriter writer, Writer text) throws IOException {
         writer.flush();
         if (text instanceof PrintWriter out) {
             Output.requireWritten(out);

@@ -2,9 +2,11 @@ package dev.weir.adapters.cli.transfer;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.weir.adapters.cli.files.Columns;
+import dev.weir.adapters.cli.files.DayAndMonthException;
 import dev.weir.adapters.cli.files.Format;
 import dev.weir.adapters.cli.files.InputOptions;
 import dev.weir.adapters.cli.files.ReadingReader;
+import dev.weir.adapters.cli.files.ReadingSink;
 import dev.weir.adapters.cli.files.Rows;
 import dev.weir.adapters.cli.options.ConfigOption;
 import dev.weir.adapters.cli.options.PolicyOption;
@@ -21,6 +23,7 @@ import dev.weir.application.Weir;
 import dev.weir.domain.reading.Tally;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,18 +33,19 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "import",
-        description = "Bring in readings from NDJSON or CSV. It is safe to repeat, and beside a running server.",
+        description = "Bring in readings from CSV or JSON. It is safe to repeat, and beside a running server.",
         footer = {
             "%nA row needs a device, and a time or a message id. Its other columns become a JSON payload. Each line that"
                     + " is rejected is named; the others are imported, and the exit status is 1.%n",
             "  weir import readings.ndjson --register",
-            "  weir import old.csv --device-column meter --time-column read_at --time-zone Europe/Berlin"
+            "  weir import old.csv --device-column meter --time-column read_at --time-zone Europe/Berlin",
+            "  weir import logger.dat --device mast-2 --time-zone UTC --register"
         })
 public final class ImportCommand implements Action {
     @Parameters(paramLabel = "FILE", description = "An export, or another system's history; - is standard input.")
     Path file = Path.of("-");
 
-    @Option(names = "--format", paramLabel = "ndjson|csv", description = "Default: csv for a .csv file, else ndjson.")
+    @Option(names = "--format", paramLabel = "ndjson|csv", description = "Default: by its name and first lines.")
     @Nullable
     Format format;
 
@@ -80,11 +84,27 @@ public final class ImportCommand implements Action {
     @Override
     public boolean run(PrintWriter out) throws IOException {
         Columns columns = columnOptions.columns();
-        boolean csv = (format == null ? Format.of(file) : format) == Format.CSV;
+        if (columns.time().mayConfuseDayAndMonth() && Files.isRegularFile(file)) {
+            checkDates(columns);
+        }
         try (Progress progress = output.progress("row");
-                Rows rows = csv ? input.csv(file, columns.device(), progress::note) : input.ndjson(file)) {
+                Rows rows = input.open(file, format, columns.header(), progress::note)) {
             rows.requireColumns(columnOptions.named());
             return importAll(rows, new ReadingReader(rows, columns), progress);
+        }
+    }
+
+    /** Only a day after the 12th shows that day and month are confused, and by then earlier rows would be stored. */
+    private void checkDates(Columns columns) throws IOException {
+        try (Rows rows = input.open(file, format, columns.header(), note -> {})) {
+            var readings = new ReadingReader(rows, columns);
+            for (boolean more = true; more; ) {
+                more = readings.readRow(0, ReadingSink.NONE);
+            }
+        } catch (DayAndMonthException e) {
+            throw new IOException(e.getMessage() + "; nothing was imported", e);
+        } catch (IOException reportedByTheImport) {
+            // It stops at the same line, and keeps the rows before.
         }
     }
 
@@ -99,7 +119,7 @@ public final class ImportCommand implements Action {
                         .build()) {
             store.migrate();
             var target = new Import(weir, register);
-            long rejected = new ImportJob(target, progress).run(rows, readings);
+            long rejected = new ImportJob(target, new PaddedIds(weir.devices()), rows, progress).run(readings);
             progress.clear();
             report(target.imported(), rejected, target.settled());
             return rejected == 0;
@@ -119,7 +139,7 @@ public final class ImportCommand implements Action {
                         .put("stored", stored)
                         .put("duplicates", duplicates)
                         .put("quarantinedOrErased", other),
-                "imported " + Words.count(imported, "row") + ", rejected " + Words.number(rejected)
+                "imported " + Words.count(imported, columnOptions.devicePerColumn ? "value" : "row") + ", rejected " + Words.number(rejected)
                         + (alone ? ": " : "; with what devices sent meanwhile: ") + "stored " + Words.number(stored)
                         + ", duplicates " + Words.number(duplicates)
                         + (other == 0 ? "" : ", quarantined or erased " + Words.number(other)));

@@ -1,44 +1,46 @@
 package dev.weir.adapters.cli.transfer;
 
+import dev.weir.adapters.cli.files.DayAndMonthException;
 import dev.weir.adapters.cli.files.ReadingReader;
+import dev.weir.adapters.cli.files.ReadingSink;
 import dev.weir.adapters.cli.files.Rows;
 import dev.weir.adapters.cli.terminal.Progress;
 import dev.weir.adapters.cli.terminal.Words;
 import dev.weir.application.Import;
 import dev.weir.domain.message.Arrival;
 import java.io.IOException;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 
-/** Feeds a file to an import, and names each line that is left out, in the file's order. */
-final class ImportJob {
-
+/** Feeds a file to an import, and names each line that is left out, in the file's order within each chunk. */
+final class ImportJob implements ReadingSink {
     private final Import target;
-
+    private final PaddedIds paddedIds;
+    private final Rows rows;
     private final Progress progress;
-    private final Map<Long, String> faults = new TreeMap<>();
+    private final List<Fault> faults = new ArrayList<>();
     private long rejected;
 
-    ImportJob(Import target, Progress progress) {
-
+    ImportJob(Import target, PaddedIds paddedIds, Rows rows, Progress progress) {
         this.target = target;
-
+        this.paddedIds = paddedIds;
+        this.rows = rows;
         this.progress = progress;
     }
 
-    /** Returns how many lines were rejected. */
-    long run(Rows rows, ReadingReader readings) throws IOException {
+    /** Returns how many rows or readings were rejected. */
+    long run(ReadingReader readings) throws IOException {
         for (boolean more = true; more; ) {
             try {
-                more = fill(rows, readings);
+                more = fill(readings);
+            } catch (DayAndMonthException e) {
+                throw stopped(e);
             } catch (IOException e) {
-                commit(rows);
-                throw new IOException(
-                        e.getMessage() + " (stopped there, after importing " + Words.count(target.imported(), "row")
-                                + ")",
-                        e);
+                commit();
+                throw stopped(e);
             }
-            commit(rows);
+            commit();
             if (more) {
                 progress.update(target.imported() + rejected, rows.share());
             }
@@ -46,30 +48,53 @@ final class ImportJob {
         return rejected;
     }
 
+    private IOException stopped(IOException cause) {
+        return new IOException(
+                cause.getMessage() + " (stopped there, after importing " + Words.count(target.imported(), "row") + ")",
+                cause);
+    }
+
     /** Returns whether the file has more. */
-    private boolean fill(Rows rows, ReadingReader readings) throws IOException {
+    private boolean fill(ReadingReader readings) throws IOException {
         long nowMs = System.currentTimeMillis();
         while (!target.isFull() && faults.size() < Import.CHUNK_READINGS) {
-            try {
-                Arrival reading = readings.next(nowMs);
-                if (reading == null) {
-                    return false;
-                }
-                target.add(rows.line(), reading);
-            } catch (IllegalArgumentException e) {
-                faults.put(rows.line(), String.valueOf(e.getMessage()));
+            if (!readings.readRow(nowMs, this)) {
+                return false;
             }
         }
         return true;
     }
 
-    private void commit(Rows rows) throws IOException {
+    @Override
+    public void accept(long line, Arrival reading) {
+        paddedIds
+                .paddedFormOf(reading.device())
+                .ifPresentOrElse(
+                        padded -> reject(
+                                line,
+                                "device " + reading.device() + " is not registered, but " + padded + " is; put back the"
+                                        + " zeros that a spreadsheet dropped, or register it with weir device add"),
+                        () -> target.add(line, reading));
+    }
+
+    @Override
+    public void reject(long line, String cause) {
+        faults.add(new Fault(line, cause));
+    }
+
+    @Override
+    public void passOver(long line, String cause) {
+        progress.note(rows.where(line) + cause);
+    }
+
+    private void commit() throws IOException {
         try {
-            target.commit().forEach(rejection -> faults.put(rejection.number(), explain(rejection)));
+            target.commit().forEach(rejection -> reject(rejection.number(), explain(rejection)));
         } catch (Import.LowDiskException e) {
             throw new IOException("less than twice --min-free-disk-bytes is free; make room, and import again", e);
         }
-        faults.forEach((line, fault) -> progress.note(rows.where(line) + fault));
+        faults.sort(Comparator.comparingLong(Fault::line));
+        faults.forEach(fault -> progress.note(rows.where(fault.line) + fault.cause));
         rejected += faults.size();
         faults.clear();
     }
@@ -85,4 +110,6 @@ final class ImportJob {
                         + target.maxPayloadBytes();
         };
     }
+
+    private record Fault(long line, String cause) {}
 }

@@ -12,6 +12,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TimeFormatTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            2025-10-26 02:30 CEST | yyyy-MM-dd HH:mm z | 2025-10-26T00:30:00Z
+            2025-10-26 02:30 CET  | yyyy-MM-dd HH:mm z | 2025-10-26T01:30:00Z
+            2025-10-26 12         | yyyy-MM-dd HH      | 2025-10-26T11:00:00Z
+            """)
+    void noPartOfATimeIsIgnored(String text, String format, Instant expected) {
+        assertThat(new TimeFormat(format, ZoneId.of("Europe/Berlin"), "--").read("time", text).toInstant())
+                .isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
             2026-03-01T10:00:00Z           |                     |
             2026-03-01t10:00z              |                     |
             2026-03-01 11:00:00+01         |                     |
@@ -25,6 +36,16 @@ class TimeFormatTest {
             1772359200000000999            | nanos               |
             01.03.2026 11:00               | dd.MM.yyyy HH:mm    | Europe/Berlin
             3/1/26 5:00 am                 | M/d/yy h:mm a       | America/New_York
+            2026/3/1 5:00\u202fAM          |                     | America/New_York
+            2026-02-28 24:00               |                     | -10:00
+            2026-02-28 24:00:00-10:00      |                     |
+            28.02.2026 24:00               | dd.MM.yyyy HH:mm    | -10:00
+            2026-03-01 11:00:00 CET        |                     | Asia/Tokyo
+            2026-03-01 18:00:00 CST        |                     | Asia/Shanghai
+            2026-03-01 05:00 EST           | yyyy-MM-dd HH:mm z  |
+            2026-03-01 -10:00              | yyyy-MM-dd XXX      | UTC
+            46082.41667                    | serial              | UTC
+            46082,4583333333               | serial              | Europe/Berlin
             """)
     void oneMomentIsReadFromEachSpelling(String text, String format, ZoneId zone) {
         assertThat(Instant.ofEpochMilli(
@@ -47,6 +68,14 @@ class TimeFormatTest {
             2026-10-25 02:30:00  |                  | Europe/Berlin | twice
             2026-03-29 02:30:00  |                  | Europe/Berlin | skipped
             9999999999999999999  | seconds          |               | no time
+            1772359200000        | seconds          |               | no time
+            240301120000         |                  |               | --time-format
+            13032024120000       |                  |               | --time-format
+            2026-03-01 11:00 CEST |                 | Europe/Berlin | zone's name
+            2026-03-01 04:00 CST |                  |               | zone's name
+            2026-03-01 11:00:30  | yyyy-MM-dd HH:mm:SS | UTC        | HH:mm:ss
+            1.3.26               | d.M.y            | UTC           | no time
+            2026-03-01 24:30     |                  | UTC           | write it as
             """)
     void aTimeThatIsUnclearIsRefusedWithTheFix(String text, String format, ZoneId zone, String fix) {
         assertThatIllegalArgumentException()
