@@ -22,7 +22,6 @@ import dev.weir.domain.feed.UnknownFeedException;
 import dev.weir.domain.lease.Fence;
 import dev.weir.domain.message.Message;
 import dev.weir.domain.reading.PageLimit;
-import dev.weir.domain.reading.Quarantine;
 import dev.weir.domain.reading.Settlement;
 import java.util.HashMap;
 import java.util.List;
@@ -178,7 +177,7 @@ public interface FeedPublicationContract extends StorageFixture {
 
             followersMissNothing(
                     race,
-                    () -> storage().quarantine().release(Quarantine.Selection.all(PUMP), NOW),
+                    () -> driver().release(PUMP),
                     () -> driver().store(message(METER, race.round())));
         });
     }

@@ -55,7 +55,7 @@ final class Interleaving {
         return round;
     }
 
-    /** Runs each on a thread of its own. The held one should be a single call of a port. */
+    /** Runs each on a thread of its own. The held one should end with its one write. */
     void run(Runnable held, Runnable... rivals) {
         run(1 + rivals.length, thread -> (thread == 0 ? held : rivals[thread - 1]).run());
     }

@@ -214,7 +214,7 @@ public interface QuarantineContract extends StorageFixture {
             driver().setAside(unknown(messages));
 
             race.run(
-                    () -> storage().quarantine().release(Quarantine.Selection.all(device), NOW),
+                    () -> driver().release(device),
                     () -> driver().release(device),
                     () -> driver().release(device),
                     () -> driver().store(messages));
