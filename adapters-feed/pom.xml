@@ -15,6 +15,8 @@
   <properties>
     <module.name>dev.weir.adapters.feed</module.name>
     <cloudevents.version>4.0.1</cloudevents.version>
+    <!-- The two HTTP adapters test one supported line of Tomcat each. -->
+    <tomcat.version>11.0.24</tomcat.version>
   </properties>
 
   <dependencies>
@@ -49,6 +51,12 @@
       <groupId>io.cloudevents</groupId>
       <artifactId>cloudevents-json-jackson</artifactId>
       <version>${cloudevents.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.tomcat.embed</groupId>
+      <artifactId>tomcat-embed-core</artifactId>
+      <version>${tomcat.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

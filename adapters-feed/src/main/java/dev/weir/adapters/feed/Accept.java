@@ -1,11 +1,8 @@
 package dev.weir.adapters.feed;
 
 import dev.weir.support.formats.EntryJson;
-import io.undertow.server.HttpServerExchange;
-import io.undertow.util.HeaderValues;
-import io.undertow.util.Headers;
-import io.undertow.util.HttpString;
-import io.undertow.util.Methods;
+import dev.weir.support.web.Headers;
+import dev.weir.support.web.Request;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -15,33 +12,30 @@ final class Accept {
 
     private Accept() {}
 
-    static boolean wantsStream(HttpServerExchange exchange) {
-        return exchange.getRequestMethod().equals(Methods.GET) && prefers(exchange, EventFrames.MEDIA_TYPE);
+    static boolean wantsStream(Request request) {
+        return request.method().equals("GET") && prefers(request, EventFrames.MEDIA_TYPE);
     }
 
-    static boolean wantsAtom(HttpServerExchange exchange) {
-        return prefers(exchange, AtomXml.MEDIA_TYPE);
+    static boolean wantsAtom(Request request) {
+        return prefers(request, AtomXml.MEDIA_TYPE);
     }
 
-    static boolean wantsGzip(HttpServerExchange exchange) {
-        return weight(exchange, Headers.ACCEPT_ENCODING, "gzip") > 0;
+    static boolean wantsGzip(Request request) {
+        return weight(request, Headers.ACCEPT_ENCODING, "gzip") > 0;
     }
 
-    private static boolean prefers(HttpServerExchange exchange, String mediaType) {
-        double weight = weight(exchange, Headers.ACCEPT, mediaType);
+    private static boolean prefers(Request request, String mediaType) {
+        double weight = weight(request, Headers.ACCEPT, mediaType);
         return weight > 0
-                && weight >= weight(exchange, Headers.ACCEPT, EntryJson.BATCH_TYPE)
-                && weight >= weight(exchange, Headers.ACCEPT, "application/json");
+                && weight >= weight(request, Headers.ACCEPT, EntryJson.BATCH_TYPE)
+                && weight >= weight(request, Headers.ACCEPT, "application/json");
     }
 
-    private static double weight(HttpServerExchange exchange, HttpString header, String name) {
-        HeaderValues lines = exchange.getRequestHeaders().get(header);
-        if (lines != null) {
-            for (String choice : String.join(",", lines).split(",", -1)) {
-                if (choice.split(";", 2)[0].strip().equalsIgnoreCase(name)) {
-                    Matcher weight = WEIGHT.matcher(choice);
-                    return weight.find() ? Double.parseDouble(weight.group(1)) : 1;
-                }
+    private static double weight(Request request, String header, String name) {
+        for (String choice : String.join(",", request.headers(header)).split(",", -1)) {
+            if (choice.split(";", 2)[0].strip().equalsIgnoreCase(name)) {
+                Matcher weight = WEIGHT.matcher(choice);
+                return weight.find() ? Double.parseDouble(weight.group(1)) : 1;
             }
         }
         return 0;

@@ -1,14 +1,17 @@
 package dev.weir.adapters.feed;
 
 import dev.weir.application.Caller;
+import dev.weir.application.Grant;
 import dev.weir.application.Tokens;
 import dev.weir.domain.feed.ConsumerToken;
+import dev.weir.support.http.Permissions;
 import dev.weir.support.web.AdminToken;
 import dev.weir.support.web.Call;
 import dev.weir.support.web.Credentials;
 import dev.weir.support.web.Problem;
 import dev.weir.support.web.Request;
 import dev.weir.support.web.Route;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
@@ -28,7 +31,7 @@ final class Access {
     }
 
     /** Returns a route whose endpoint starts once the caller is known. */
-    Route route(String description, BiConsumer<Call, Caller> endpoint) {
+    Route route(String description, BiConsumer<Call, Rights> endpoint) {
         return Route.of(description, call -> {
                     call.onProblem(problem -> call.send(EventFrames.refusal(call.request(), problem)));
                     cors.refuseForeignForm(call.request());
@@ -38,7 +41,7 @@ final class Access {
     }
 
     /** Has the call fail if the caller's token is revoked while it is open. */
-    static void endOnRevocation(Call call, Caller caller) {
+    static void endOnRevocation(Call call, Rights caller) {
         caller.grant().ifPresent(grant -> {
             Runnable revoked = () -> call.post(() -> {
                 throw Problem.unauthorized("the token was revoked");
@@ -49,12 +52,10 @@ final class Access {
     }
 
     /** A token in the address goes before the header, which a browser may have added from a saved password. */
-    private CompletableFuture<Caller> identify(Request request) {
+    private CompletableFuture<Rights> identify(Request request) {
         String inAddress = request.parameter(Credentials.PARAMETER);
         if (inAddress == null) {
-            return adminToken.isShownBy(request)
-                    ? CompletableFuture.completedFuture(Caller.ADMIN)
-                    : consumer(Credentials.require(request, "a token is needed"));
+            return byHeader(request);
         }
         if (!ConsumerToken.isSecret(inAddress) || !request.isRead()) {
             throw Problem.unauthorized(Credentials.PARAMETER + " takes only a consumer token, and only for reading");
@@ -62,17 +63,33 @@ final class Access {
         return consumer(inAddress);
     }
 
-    private CompletableFuture<Caller> consumer(String secret) {
+    /** A header that holds no token of Weir's is the host's, if the host knows the caller. */
+    private CompletableFuture<Rights> byHeader(Request request) {
+        if (adminToken.admits(request)) {
+            return CompletableFuture.completedFuture(new Rights.ByToken(Caller.ADMIN));
+        }
+        Optional<Permissions> granted = request.permissions();
+        if (granted.isPresent() && !ConsumerToken.isSecret(Credentials.secretOf(request))) {
+            return CompletableFuture.completedFuture(new Rights.ByHost(granted.get()));
+        }
+        return consumer(Credentials.require(request, "a token is needed"));
+    }
+
+    private CompletableFuture<Rights> consumer(String secret) {
         if (!ConsumerToken.isSecret(secret)) {
             throw Problem.unauthorized("the token is wrong");
         }
         return tokens.cached(secret)
-                .map(grant -> CompletableFuture.completedFuture(Caller.of(grant)))
+                .map(grant -> CompletableFuture.completedFuture(rightsOf(grant)))
                 .orElseGet(() -> CompletableFuture.supplyAsync(() -> lookUp(secret), lookups));
     }
 
-    private Caller lookUp(String secret) {
-        return Caller.of(
+    private static Rights rightsOf(Grant grant) {
+        return new Rights.ByToken(Caller.of(grant));
+    }
+
+    private Rights lookUp(String secret) {
+        return rightsOf(
                 tokens.find(secret).orElseThrow(() -> Problem.unauthorized("the token is wrong, or was revoked")));
     }
 }

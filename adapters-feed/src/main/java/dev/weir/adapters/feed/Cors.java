@@ -2,13 +2,11 @@ package dev.weir.adapters.feed;
 
 import dev.weir.domain.internal.Text;
 import dev.weir.support.web.Credentials;
+import dev.weir.support.web.Headers;
+import dev.weir.support.web.HttpStatus;
 import dev.weir.support.web.Problem;
 import dev.weir.support.web.Reply;
 import dev.weir.support.web.Request;
-import io.undertow.server.HttpServerExchange;
-import io.undertow.util.Headers;
-import io.undertow.util.HttpString;
-import io.undertow.util.StatusCodes;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -21,11 +19,11 @@ final class Cors {
     private static final String ANY = "*";
     private static final Pattern ORIGIN = Pattern.compile("[a-z][a-z0-9+.-]*://[a-z0-9._:\\[\\]-]+");
 
-    private static final HttpString ALLOW_ORIGIN = new HttpString("Access-Control-Allow-Origin");
-    private static final HttpString ALLOW_METHODS = new HttpString("Access-Control-Allow-Methods");
-    private static final HttpString ALLOW_HEADERS = new HttpString("Access-Control-Allow-Headers");
-    private static final HttpString EXPOSE_HEADERS = new HttpString("Access-Control-Expose-Headers");
-    private static final HttpString MAX_AGE = new HttpString("Access-Control-Max-Age");
+    private static final String ALLOW_ORIGIN = "Access-Control-Allow-Origin";
+    private static final String ALLOW_METHODS = "Access-Control-Allow-Methods";
+    private static final String ALLOW_HEADERS = "Access-Control-Allow-Headers";
+    private static final String EXPOSE_HEADERS = "Access-Control-Expose-Headers";
+    private static final String MAX_AGE = "Access-Control-Max-Age";
 
     private final Set<String> origins;
 
@@ -46,36 +44,36 @@ final class Cors {
     }
 
     /** Lets an allowed page see the answer, whatever it will be. */
-    void expose(HttpServerExchange exchange) {
-        if (allows(exchange)) {
-            exchange.getResponseHeaders()
-                    .put(ALLOW_ORIGIN, exchange.getRequestHeaders().getFirst(Headers.ORIGIN))
-                    .put(EXPOSE_HEADERS, "ETag, Link, Retry-After");
+    void expose(Request request) {
+        String origin = request.firstHeader(Headers.ORIGIN);
+        if (origin != null && allows(request)) {
+            request.answerWith(ALLOW_ORIGIN, origin);
+            request.answerWith(EXPOSE_HEADERS, "ETag, Link, Retry-After");
         }
     }
 
     void refuseForeignForm(Request request) {
-        if (request.isCrossSitePost() && !(allows(request.exchange()) && Credentials.isBearer(request))) {
+        if (request.isCrossSitePost() && !(allows(request) && Credentials.isBearer(request))) {
             throw Problem.forbidden("a page of another site needs an allowed origin and a Bearer token");
         }
     }
 
-    Reply preflight(HttpServerExchange exchange, List<HttpString> methods) {
-        String origin = exchange.getRequestHeaders().getFirst(Headers.ORIGIN);
-        if (origin != null && !allows(exchange)) {
+    Reply preflight(Request request, List<String> methods) {
+        String origin = request.firstHeader(Headers.ORIGIN);
+        if (origin != null && !allows(request)) {
             return Problem.forbidden("the origin " + Text.quote(origin) + " is not allowed")
                     .reply();
         }
-        String allowed = methods.stream().map(HttpString::toString).collect(Collectors.joining(", "));
-        return Reply.empty(StatusCodes.NO_CONTENT)
+        String allowed = String.join(", ", methods);
+        return Reply.empty(HttpStatus.NO_CONTENT)
                 .with(Headers.ALLOW, allowed)
                 .with(ALLOW_METHODS, allowed)
                 .with(ALLOW_HEADERS, "Authorization, *")
                 .with(MAX_AGE, "600");
     }
 
-    private boolean allows(HttpServerExchange exchange) {
-        String origin = exchange.getRequestHeaders().getFirst(Headers.ORIGIN);
+    private boolean allows(Request request) {
+        String origin = request.firstHeader(Headers.ORIGIN);
         return origin != null && (origins.contains(ANY) || origins.contains(origin));
     }
 }

@@ -2,7 +2,6 @@ package dev.weir.adapters.feed;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.application.Caller;
 import dev.weir.application.Weir;
 import dev.weir.domain.feed.Entry;
 import dev.weir.domain.feed.FeedName;
@@ -29,7 +28,7 @@ final class DeviceHistory {
         this.pool = pool;
     }
 
-    void read(Call call, Caller caller) {
+    void read(Call call, Rights caller) {
         caller.requireAdmin();
         Request request = call.request();
         String from = request.parameter("from");

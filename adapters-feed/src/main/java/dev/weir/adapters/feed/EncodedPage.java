@@ -32,9 +32,8 @@ record EncodedPage(Page page, List<byte[]> entries) {
             PendingPage pending, Call call, Executor pool, Function<EncodedPage, T> render) {
         return pending.page().thenCompose(shared -> {
             // A page that the pool has just read must not queue again, since its memory is not yet counted.
-            Executor thread = shared.isPrivate()
-                    ? Runnable::run
-                    : isSmall(shared.page().entries()) ? call.exchange().getIoThread() : pool;
+            Executor thread =
+                    shared.isPrivate() ? Runnable::run : isSmall(shared.page().entries()) ? call.ioThread() : pool;
             return CompletableFuture.supplyAsync(() -> render.apply(of(shared, call)), thread);
         });
     }

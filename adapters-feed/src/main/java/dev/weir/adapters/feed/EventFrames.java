@@ -4,11 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.domain.feed.Cursor;
 import dev.weir.support.formats.EntryJson;
+import dev.weir.support.web.HttpStatus;
 import dev.weir.support.web.Problem;
 import dev.weir.support.web.Reply;
 import dev.weir.support.web.Request;
-import io.undertow.util.HttpString;
-import io.undertow.util.StatusCodes;
 import java.nio.ByteBuffer;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -20,7 +19,7 @@ final class EventFrames {
     private static final byte[] DATA = "\ndata: ".getBytes(UTF_8);
     private static final byte[] END = "\n\n".getBytes(UTF_8);
     // Or nginx would hold events back until its buffer is full.
-    private static final HttpString PROXY_BUFFERING = new HttpString("X-Accel-Buffering");
+    private static final String PROXY_BUFFERING = "X-Accel-Buffering";
 
     private EventFrames() {}
 
@@ -31,12 +30,12 @@ final class EventFrames {
                 .put(retry)
                 .put(first)
                 .array();
-        return Reply.of(StatusCodes.OK, MEDIA_TYPE, body).with(PROXY_BUFFERING, "no");
+        return Reply.of(HttpStatus.OK, MEDIA_TYPE, body).with(PROXY_BUFFERING, "no");
     }
 
     /** Any status but 200 would stop an EventSource for good, so a server error is a stream that ends at once. */
     static Reply refusal(Request request, Problem problem) {
-        boolean retry = problem.isServerError() && Accept.wantsStream(request.exchange());
+        boolean retry = problem.isServerError() && Accept.wantsStream(request);
         return retry ? opening(problem(problem)) : problem.reply();
     }
 

@@ -44,7 +44,7 @@ final class EventStream {
         waiters.admit(call, () -> end(Problem.stopping()));
         call.onProblem(this::end);
         call.onEnd(this::cancelRead);
-        Hangup.watch(call, call::abort);
+        call.onHangup(call::abort);
         read();
         beat();
     }

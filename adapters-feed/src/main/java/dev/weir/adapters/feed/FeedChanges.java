@@ -1,7 +1,6 @@
 package dev.weir.adapters.feed;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.application.Caller;
 import dev.weir.application.Feeds;
 import dev.weir.domain.feed.Appended;
 import dev.weir.domain.feed.Event;
@@ -13,9 +12,9 @@ import dev.weir.domain.internal.Text;
 import dev.weir.support.web.Bodies;
 import dev.weir.support.web.Call;
 import dev.weir.support.web.Form;
+import dev.weir.support.web.HttpStatus;
 import dev.weir.support.web.Problem;
 import dev.weir.support.web.Reply;
-import io.undertow.util.StatusCodes;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.util.List;
@@ -38,7 +37,7 @@ final class FeedChanges {
         this.pool = pool;
     }
 
-    void create(Call call, Caller caller) {
+    void create(Call call, Rights caller) {
         caller.requireAdmin();
         FeedName name = FeedName.of(call.request().name());
         bodies.read(call, Form.MAX_BYTES, body -> {
@@ -51,12 +50,12 @@ final class FeedChanges {
             Duration retention = text == null ? null : Retention.checked(retention(text));
             return call.replyFrom(pool, () -> {
                 boolean created = retention == null ? feeds.create(name, kind) : feeds.create(name, retention);
-                return Reply.json(created ? StatusCodes.CREATED : StatusCodes.OK, json(feeds.describe(name)));
+                return Reply.json(created ? HttpStatus.CREATED : HttpStatus.OK, json(feeds.describe(name)));
             });
         });
     }
 
-    void append(Call call, Caller caller) {
+    void append(Call call, Rights caller) {
         FeedName name = FeedName.of(call.request().name());
         caller.requireAppend(name);
         bodies.read(call, Bodies.MAX_BYTES, body -> {
@@ -64,7 +63,7 @@ final class FeedChanges {
             return call.replyFrom(pool, () -> {
                 Appended appended = Problem.checkingInput(() -> feeds.append(name, events));
                 return Reply.json(
-                        StatusCodes.OK,
+                        HttpStatus.OK,
                         Reply.object()
                                 .put("appended", appended.events())
                                 .put("duplicates", appended.duplicates())
@@ -73,12 +72,12 @@ final class FeedChanges {
         });
     }
 
-    void compact(Call call, Caller caller) {
+    void compact(Call call, Rights caller) {
         caller.requireAdmin();
         FeedName name = FeedName.of(call.request().name());
         call.answerOn(pool, () -> {
             feeds.compact(name);
-            return Reply.json(StatusCodes.OK, json(feeds.describe(name)));
+            return Reply.json(HttpStatus.OK, json(feeds.describe(name)));
         });
     }
 

@@ -1,7 +1,6 @@
 package dev.weir.adapters.feed;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.weir.application.Caller;
 import dev.weir.application.Feeds;
 import dev.weir.domain.feed.Cursor;
 import dev.weir.domain.feed.FeedName;
@@ -11,10 +10,9 @@ import dev.weir.domain.feed.PendingPage;
 import dev.weir.domain.reading.PageLimit;
 import dev.weir.support.formats.EntryJson;
 import dev.weir.support.web.Call;
+import dev.weir.support.web.HttpStatus;
 import dev.weir.support.web.Reply;
 import dev.weir.support.web.Request;
-import io.undertow.util.HttpString;
-import io.undertow.util.StatusCodes;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -25,7 +23,7 @@ final class FeedReading {
     private static final Duration LONGEST_POLL = Duration.ofMinutes(5);
     private static final String CURSOR = "lastEventId";
 
-    private static final HttpString LAST_EVENT_ID = new HttpString("Last-Event-ID");
+    private static final String LAST_EVENT_ID = "Last-Event-ID";
 
     private final Feeds feeds;
     private final Executor pool;
@@ -41,23 +39,23 @@ final class FeedReading {
         this.atom = new AtomArchives(feeds, pool);
     }
 
-    void list(Call call, Caller caller) {
+    void list(Call call, Rights caller) {
         call.answerOn(pool, () -> {
             ArrayNode known = Reply.array();
             feeds.list().stream()
                     .filter(feed -> caller.knowsOf(feed.name()))
                     .forEach(feed -> known.add(FeedChanges.json(feed)));
-            return Reply.json(StatusCodes.OK, known);
+            return Reply.json(HttpStatus.OK, known);
         });
     }
 
-    void read(Call call, Caller caller) {
+    void read(Call call, Rights caller) {
         Request request = call.request();
         String resource = request.name();
         boolean suffixed = resource.endsWith(AtomArchives.SUFFIX);
         FeedName name = FeedName.of(suffixed ? resource.substring(0, resource.lastIndexOf('.')) : resource);
         caller.requireRead(name);
-        if (suffixed || Accept.wantsAtom(call.exchange())) {
+        if (suffixed || Accept.wantsAtom(call.request())) {
             request.refuseParameters(CURSOR, "timeout", "limit");
             atom.serve(call, name, filter(request));
             return;
@@ -65,7 +63,7 @@ final class FeedReading {
         request.refuseParameters(AtomArchives.ARCHIVE);
         long timeoutMs = Math.min(request.number("timeout", 0, Long.MAX_VALUE, 0), LONGEST_POLL.toMillis());
         Access.endOnRevocation(call, caller);
-        if (Accept.wantsStream(call.exchange())) {
+        if (Accept.wantsStream(call.request())) {
             // A browser comes back to the same address, and only the header tells how far it had come.
             String resumed = request.header(LAST_EVENT_ID);
             String last = resumed == null || resumed.isEmpty() ? request.parameter(CURSOR) : resumed;
@@ -98,7 +96,7 @@ final class FeedReading {
         call.when(stopping, done -> pending.hurry());
         call.newTimer().set(Duration.ofMillis(timeoutMs), pending::hurry);
         // A client that has only finished sending still gets its answer.
-        Hangup.watch(call, pending::hurry);
+        call.onHangup(pending::hurry);
         return pending;
     }
 

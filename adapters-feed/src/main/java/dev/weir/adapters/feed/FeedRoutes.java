@@ -3,23 +3,24 @@ package dev.weir.adapters.feed;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.application.Weir;
+import dev.weir.support.http.HttpRoutes;
 import dev.weir.support.web.AdminToken;
 import dev.weir.support.web.Bodies;
-import dev.weir.support.web.Request;
+import dev.weir.support.web.Handler;
 import dev.weir.support.web.Route;
 import dev.weir.support.web.Router;
 import dev.weir.support.web.Setting;
+import dev.weir.support.web.UndertowHandler;
 import dev.weir.support.web.WorkPool;
 import io.undertow.server.HttpHandler;
-import io.undertow.util.HttpString;
-import io.undertow.util.Methods;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Feeds, consumer tokens and device history, as an Undertow handler that can be mounted under any path.
+ * Feeds, consumer tokens and device history, as an Undertow handler that can be mounted under any path. For a
+ * servlet container, see {@link Builder#routes}.
  *
  * <pre>{@code
  * var feeds = FeedRoutes.builder(weir).adminToken(token).build();
@@ -30,12 +31,8 @@ public final class FeedRoutes implements AutoCloseable {
     private static final int THREADS = 4;
     private static final int QUEUED_REQUESTS = 1000;
     private static final long MAX_BUFFERED_BYTES = 8L * 1024 * 1024;
-    private static final Duration LAST_ANSWERS = Duration.ofSeconds(2);
 
-    private final List<WorkPool> pools;
-    private final Waiters waiters;
-    private final Cors cors;
-    private final Router router;
+    private final Handler handler;
 
     private FeedRoutes(Builder settings, AdminToken adminToken) {
         Weir weir = settings.weir;
@@ -44,15 +41,14 @@ public final class FeedRoutes implements AutoCloseable {
         var reads = new WorkPool("weir-feed-read", THREADS, crowd);
         var changes = new WorkPool("weir-feed-change", THREADS, QUEUED_REQUESTS);
         var lookups = new WorkPool("weir-feed-token", 1, crowd);
-        pools = List.of(reads, changes, lookups);
-        waiters = new Waiters(weir, settings.maxWaiting);
+        var waiters = new Waiters(weir, settings.maxWaiting);
 
         var bodies = new Bodies("weir-feed-decode", MAX_BUFFERED_BYTES);
         var reading = new FeedReading(weir.feeds(), reads, waiters, settings.heartbeat);
         var history = new DeviceHistory(weir, reads);
         var feeds = new FeedChanges(weir.feeds(), bodies, changes);
         var tokens = new TokenRoutes(weir.tokens(), bodies, changes);
-        cors = settings.cors;
+        Cors cors = settings.cors;
         var access = new Access(adminToken, weir.tokens(), cors, lookups);
         List<Route> routes = List.of(
                 access.route("GET /feeds", reading::list),
@@ -65,7 +61,8 @@ public final class FeedRoutes implements AutoCloseable {
                 access.route("POST /tokens", tokens::issue).withBody(),
                 access.route("DELETE /tokens/{}", tokens::revoke),
                 access.route("GET /devices/{}/readings", history::read).with("after", "from", "to", "limit"));
-        router = new Router(routes, adminToken, settings.maxUnsentBytes, settings.transferTimeout);
+        var router = new Router(routes, adminToken, settings.maxUnsentBytes, settings.transferTimeout);
+        handler = new FeedHandler(router, cors, waiters, List.of(reads, changes, lookups));
     }
 
     public static Builder builder(Weir weir) {
@@ -75,26 +72,7 @@ public final class FeedRoutes implements AutoCloseable {
     /** Returns a handler that serves these routes, and passes any other request to {@code next}. */
     public HttpHandler handler(HttpHandler next) {
         requireNonNull(next, "next");
-        return exchange -> {
-            var request = new Request(exchange);
-            List<HttpString> methods = router.methodsAt(request);
-            boolean preflight = request.method().equals(Methods.OPTIONS);
-            if (methods.isEmpty() || (isShared(request) && !preflight && !methods.contains(request.method()))) {
-                next.handleRequest(exchange);
-                return;
-            }
-            cors.expose(exchange);
-            if (preflight) {
-                cors.preflight(exchange, methods).sendTo(exchange);
-            } else {
-                router.handleRequest(exchange);
-            }
-        };
-    }
-
-    /** Devices post their readings to the path from which history is read. */
-    private static boolean isShared(Request request) {
-        return request.segments().get(0).equals("devices");
+        return UndertowHandler.of(handler, next);
     }
 
     /**
@@ -103,8 +81,7 @@ public final class FeedRoutes implements AutoCloseable {
      */
     @Override
     public void close() {
-        waiters.dismiss(LAST_ANSWERS);
-        pools.forEach(WorkPool::shutdown);
+        handler.close();
     }
 
     /** Sets up {@link FeedRoutes}. A wrong value throws at once. */
@@ -121,7 +98,7 @@ public final class FeedRoutes implements AutoCloseable {
             this.weir = requireNonNull(weir, "weir");
         }
 
-        /** The token that may do everything. Required. */
+        /** The token that may do everything. {@link #build} requires it. */
         public Builder adminToken(String token) {
             adminToken = AdminToken.of(token);
             return this;
@@ -155,6 +132,11 @@ public final class FeedRoutes implements AutoCloseable {
         public Builder transferTimeout(Duration timeout) {
             transferTimeout = Setting.timeout("transferTimeout", timeout);
             return this;
+        }
+
+        /** Returns the routes for a {@code WeirServlet}, which closes them. It needs no Undertow, and no admin token. */
+        public HttpRoutes routes() {
+            return new FeedRoutes(this, adminToken == null ? AdminToken.NONE : adminToken).handler;
         }
 
         public FeedRoutes build() {

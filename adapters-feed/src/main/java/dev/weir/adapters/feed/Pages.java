@@ -1,11 +1,9 @@
 package dev.weir.adapters.feed;
 
+import dev.weir.support.web.Headers;
+import dev.weir.support.web.HttpStatus;
 import dev.weir.support.web.Reply;
 import dev.weir.support.web.Request;
-import io.undertow.util.ETag;
-import io.undertow.util.ETagUtils;
-import io.undertow.util.Headers;
-import io.undertow.util.StatusCodes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -30,18 +28,24 @@ final class Pages {
      *     briefly, and by no shared cache.
      */
     static Reply reply(Request request, String mediaType, byte[] body, boolean complete) {
-        var tag = new ETag(true, checksum(new CRC32C(), body) + checksum(new CRC32(), body));
+        String tag = '"' + checksum(new CRC32C(), body) + checksum(new CRC32(), body) + '"';
         Reply reply;
-        if (!ETagUtils.handleIfNoneMatch(request.exchange(), tag, true)) {
-            reply = Reply.empty(StatusCodes.NOT_MODIFIED);
-        } else if (body.length >= MIN_GZIP_BYTES && Accept.wantsGzip(request.exchange())) {
-            reply = Reply.of(StatusCodes.OK, mediaType, gzip(body)).with(Headers.CONTENT_ENCODING, "gzip");
+        if (isCached(request, tag)) {
+            reply = Reply.empty(HttpStatus.NOT_MODIFIED);
+        } else if (body.length >= MIN_GZIP_BYTES && Accept.wantsGzip(request)) {
+            reply = Reply.of(HttpStatus.OK, mediaType, gzip(body)).with(Headers.CONTENT_ENCODING, "gzip");
         } else {
-            reply = Reply.of(StatusCodes.OK, mediaType, body);
+            reply = Reply.of(HttpStatus.OK, mediaType, body);
         }
-        return reply.with(Headers.ETAG, tag.toString())
+        return reply.with(Headers.ETAG, "W/" + tag)
                 .with(Headers.CACHE_CONTROL, complete ? "private, max-age=10" : "private, no-cache")
                 .with(Headers.VARY, "Accept, Accept-Encoding, Authorization, Origin");
+    }
+
+    /** Compares weakly, as RFC 9110, section 13.1.2, asks. */
+    private static boolean isCached(Request request, String quotedTag) {
+        return request.headers(Headers.IF_NONE_MATCH).stream()
+                .anyMatch(tags -> tags.equals("*") || tags.contains(quotedTag));
     }
 
     private static String checksum(Checksum sum, byte[] bytes) {

@@ -2,7 +2,6 @@ package dev.weir.adapters.feed;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.application.Caller;
 import dev.weir.application.Tokens;
 import dev.weir.domain.feed.ConsumerToken;
 import dev.weir.domain.feed.FeedName;
@@ -11,9 +10,9 @@ import dev.weir.support.formats.Times;
 import dev.weir.support.web.Bodies;
 import dev.weir.support.web.Call;
 import dev.weir.support.web.Form;
+import dev.weir.support.web.HttpStatus;
 import dev.weir.support.web.Problem;
 import dev.weir.support.web.Reply;
-import io.undertow.util.StatusCodes;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
@@ -30,16 +29,16 @@ final class TokenRoutes {
         this.pool = pool;
     }
 
-    void list(Call call, Caller caller) {
+    void list(Call call, Rights caller) {
         caller.requireAdmin();
         call.answerOn(pool, () -> {
             ArrayNode all = Reply.array();
             tokens.list().forEach(token -> all.add(json(token)));
-            return Reply.json(StatusCodes.OK, all);
+            return Reply.json(HttpStatus.OK, all);
         });
     }
 
-    void issue(Call call, Caller caller) {
+    void issue(Call call, Rights caller) {
         caller.requireAdmin();
         bodies.read(call, Form.MAX_BYTES, body -> {
             var form = new Form(body.bytes(), "name", "read", "append");
@@ -48,19 +47,19 @@ final class TokenRoutes {
             Set<FeedName> append = feeds(form, "append");
             return call.replyFrom(pool, () -> {
                 Tokens.Issued issued = Problem.checkingInput(() -> tokens.issue(name, read, append));
-                return Reply.json(StatusCodes.CREATED, json(issued.token()).put("secret", issued.secret()));
+                return Reply.json(HttpStatus.CREATED, json(issued.token()).put("secret", issued.secret()));
             });
         });
     }
 
-    void revoke(Call call, Caller caller) {
+    void revoke(Call call, Rights caller) {
         caller.requireAdmin();
         String name = call.request().name();
         call.answerOn(pool, () -> {
             if (!tokens.revoke(name)) {
                 throw Problem.notFound("there is no token named " + Text.quote(name));
             }
-            return Reply.empty(StatusCodes.NO_CONTENT);
+            return Reply.empty(HttpStatus.NO_CONTENT);
         });
     }
 

@@ -107,7 +107,7 @@ class LongPollTest {
             node.get("/feeds");
             node.order(1, 1);
 
-            assertThat(wire.readToEnd()).containsSubsequence("200 OK", "\"originid\":\"1\"", "404 Not Found");
+            assertThat(wire.readToEnd()).containsSubsequence("HTTP/1.1 200", "\"originid\":\"1\"", "HTTP/1.1 404");
         }
     }
 

@@ -15,6 +15,7 @@ import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.message.Message;
 import dev.weir.domain.message.Payload;
 import dev.weir.domain.reception.Receipt;
+import dev.weir.support.servlet.WeirServlet;
 import dev.weir.support.web.Bodies;
 import dev.weir.testkit.ManualClock;
 import dev.weir.testkit.Ports;
@@ -57,8 +58,8 @@ final class Node implements AutoCloseable {
     final Weir weir;
     private final UnaryOperator<FeedRoutes.Builder> settings;
     private final Set<ServerConnection> connections = ConcurrentHashMap.newKeySet();
-    private FeedRoutes routes;
-    private Undertow server;
+    private Runnable closeRoutes;
+    private Runnable stopServer;
 
     Node() {
         this(routes -> routes);
@@ -80,9 +81,19 @@ final class Node implements AutoCloseable {
     }
 
     void serve() {
-        routes = settings.apply(FeedRoutes.builder(weir).adminToken(ADMIN)).build();
+        FeedRoutes.Builder routes = settings.apply(FeedRoutes.builder(weir).adminToken(ADMIN));
+        if (OnTomcat.isActive()) {
+            var servlet = WeirServlet.of(routes.routes());
+            closeRoutes = servlet::close;
+            stopServer = new TomcatHost(port, "", "/iot/*", TomcatHost.NO_FILTER, servlet)::close;
+        } else {
+            serveOnUndertow(routes.build());
+        }
+    }
+
+    private void serveOnUndertow(FeedRoutes routes) {
         HttpHandler mounted = Handlers.path().addPrefixPath("/iot", routes.handler(new ResponseCodeHandler(418)));
-        server = Undertow.builder()
+        Undertow server = Undertow.builder()
                 .addHttpListener(port, "127.0.0.1", exchange -> {
                     connections.add(exchange.getConnection());
                     mounted.handleRequest(exchange);
@@ -92,15 +103,17 @@ final class Node implements AutoCloseable {
                 .setWorkerThreads(1)
                 .build();
         server.start();
+        closeRoutes = routes::close;
+        stopServer = server::stop;
     }
 
     void closeRoutes() {
-        routes.close();
+        closeRoutes.run();
     }
 
     void stopServing() {
-        routes.close();
-        server.stop();
+        closeRoutes.run();
+        stopServer.run();
     }
 
     long openConnections() {

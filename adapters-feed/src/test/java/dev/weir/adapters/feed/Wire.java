@@ -2,6 +2,7 @@ package dev.weir.adapters.feed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -29,6 +30,18 @@ final class Wire implements AutoCloseable {
     Wire write(String text) throws IOException {
         socket.getOutputStream().write(text.getBytes(UTF_8));
         return this;
+    }
+
+    /** Reads up to the end of the text, and no further. */
+    void readUntil(String text) throws IOException {
+        var read = new StringBuilder();
+        while (read.indexOf(text, read.length() - text.length()) < 0) {
+            int next = socket.getInputStream().read();
+            if (next < 0) {
+                throw new EOFException("no " + text + " in " + read);
+            }
+            read.append((char) next);
+        }
     }
 
     String readToEnd() throws IOException {

@@ -1,16 +1,15 @@
 package dev.weir.adapters.http;
 
 import dev.weir.domain.reception.Receipt;
+import dev.weir.support.web.Headers;
+import dev.weir.support.web.HttpStatus;
 import dev.weir.support.web.Problem;
 import dev.weir.support.web.Reply;
 import dev.weir.support.web.Request;
-import io.undertow.util.Headers;
-import io.undertow.util.HttpString;
-import io.undertow.util.StatusCodes;
 
 /** What the routes that take readings have in common. */
 final class Acknowledgements {
-    private static final HttpString PAUSE = new HttpString("Weir-Pause");
+    private static final String PAUSE = "Weir-Pause";
 
     private Acknowledgements() {}
 
@@ -18,7 +17,7 @@ final class Acknowledgements {
     static void requireLength(Request request) {
         if (request.header(Headers.CONTENT_LENGTH) == null
                 && !"chunked".equalsIgnoreCase(request.header(Headers.TRANSFER_ENCODING))) {
-            throw new Problem(StatusCodes.LENGTH_REQUIRED, "the request needs a Content-Length, or a chunked body");
+            throw new Problem(HttpStatus.LENGTH_REQUIRED, "the request needs a Content-Length, or a chunked body");
         }
     }
 

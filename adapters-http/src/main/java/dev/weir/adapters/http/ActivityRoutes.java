@@ -9,10 +9,10 @@ import dev.weir.domain.monitoring.Ranking;
 import dev.weir.domain.monitoring.Refusal;
 import dev.weir.domain.monitoring.Standings;
 import dev.weir.support.formats.Times;
+import dev.weir.support.web.HttpStatus;
 import dev.weir.support.web.Problem;
 import dev.weir.support.web.Reply;
 import dev.weir.support.web.Request;
-import io.undertow.util.StatusCodes;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
@@ -44,14 +44,14 @@ final class ActivityRoutes {
                 .put("matching", refusals.size())
                 .putArray("devices")
                 .addAll(refusals.stream().limit(limit).map(ActivityRoutes::json).toList());
-        return Reply.json(StatusCodes.OK, json);
+        return Reply.json(HttpStatus.OK, json);
     }
 
     Supplier<Reply> show(Request request) {
         DeviceId id = request.device();
         return () -> monitoring
                 .activity(id)
-                .map(activity -> Reply.json(StatusCodes.OK, json(activity)))
+                .map(activity -> Reply.json(HttpStatus.OK, json(activity)))
                 .orElseThrow(() -> Problem.notFound("this node has had no message from " + id + " since it started"));
     }
 

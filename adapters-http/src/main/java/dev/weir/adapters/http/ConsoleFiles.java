@@ -2,10 +2,10 @@ package dev.weir.adapters.http;
 
 import dev.weir.domain.internal.Text;
 import dev.weir.support.web.Call;
+import dev.weir.support.web.Headers;
+import dev.weir.support.web.HttpStatus;
 import dev.weir.support.web.Problem;
 import dev.weir.support.web.Reply;
-import io.undertow.util.Headers;
-import io.undertow.util.StatusCodes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -31,13 +31,13 @@ final class ConsoleFiles {
     private final Map<String, byte[]> contents = new ConcurrentHashMap<>();
 
     void page(Call call) {
-        String path = call.exchange().getRequestURI();
+        String path = call.request().path();
         // Mounted under a prefix, the page's relative links need the slash.
         String folder = "./" + path.substring(path.lastIndexOf('/') + 1) + "/";
         call.send(
                 path.endsWith("/")
                         ? file("console/index.html")
-                        : Reply.empty(StatusCodes.FOUND).with(Headers.LOCATION, folder));
+                        : Reply.empty(HttpStatus.FOUND).with(Headers.LOCATION, folder));
     }
 
     void asset(Call call) {
@@ -54,7 +54,7 @@ final class ConsoleFiles {
         if (content == null || mediaType == null) {
             throw absent(path);
         }
-        return Reply.of(StatusCodes.OK, mediaType, content)
+        return Reply.of(HttpStatus.OK, mediaType, content)
                 .with(Headers.CONTENT_SECURITY_POLICY, POLICY)
                 .with(Headers.REFERRER_POLICY, "no-referrer");
     }

@@ -9,11 +9,11 @@ import dev.weir.domain.device.Device;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.device.DeviceRegistry;
 import dev.weir.support.formats.Times;
+import dev.weir.support.web.Headers;
+import dev.weir.support.web.HttpStatus;
 import dev.weir.support.web.Problem;
 import dev.weir.support.web.Reply;
 import dev.weir.support.web.Request;
-import io.undertow.util.Headers;
-import io.undertow.util.StatusCodes;
 import java.util.Objects;
 import java.util.function.Supplier;
 
@@ -42,7 +42,7 @@ final class DeviceRoutes {
     Supplier<Reply> show(Request request) {
         DeviceId id = request.device();
         return () -> devices.find(id)
-                .map(device -> Reply.json(StatusCodes.OK, json(device)))
+                .map(device -> Reply.json(HttpStatus.OK, json(device)))
                 .orElseThrow(() -> Problem.notFound("device " + id + " is not registered"));
     }
 
@@ -56,15 +56,15 @@ final class DeviceRoutes {
         if (condition == null) {
             return () -> {
                 DeviceRegistry.Saved saved = devices.save(id, patch);
-                return saved(saved.created() ? StatusCodes.CREATED : StatusCodes.OK, saved.device(), patch);
+                return saved(saved.created() ? HttpStatus.CREATED : HttpStatus.OK, saved.device(), patch);
             };
         }
         if (!condition.equals("*")) {
-            throw new Problem(StatusCodes.PRECONDITION_FAILED, "a device has no ETag, so If-Match takes only *");
+            throw new Problem(HttpStatus.PRECONDITION_FAILED, "a device has no ETag, so If-Match takes only *");
         }
         return () -> devices.change(id, patch)
-                .map(device -> saved(StatusCodes.OK, device, patch))
-                .orElseThrow(() -> new Problem(StatusCodes.PRECONDITION_FAILED, "device " + id + " no longer exists"));
+                .map(device -> saved(HttpStatus.OK, device, patch))
+                .orElseThrow(() -> new Problem(HttpStatus.PRECONDITION_FAILED, "device " + id + " no longer exists"));
     }
 
     private Reply saved(int status, Device device, DevicePatch patch) {
@@ -76,7 +76,7 @@ final class DeviceRoutes {
         DeviceId id = request.device();
         return () -> {
             devices.erase(id);
-            return Reply.empty(StatusCodes.ACCEPTED);
+            return Reply.empty(HttpStatus.ACCEPTED);
         };
     }
 

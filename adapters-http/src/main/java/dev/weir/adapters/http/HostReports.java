@@ -1,9 +1,9 @@
 package dev.weir.adapters.http;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.weir.support.web.HttpStatus;
 import dev.weir.support.web.Problem;
 import dev.weir.support.web.Reply;
-import io.undertow.util.StatusCodes;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +17,13 @@ record HostReports(
         if (metrics == null) {
             throw Problem.notFound("this server publishes no metrics");
         }
-        return Reply.text(StatusCodes.OK, "text/plain; version=0.0.4; charset=utf-8", metrics.get());
+        return Reply.text(HttpStatus.OK, "text/plain; version=0.0.4; charset=utf-8", metrics.get());
     }
 
     Reply busReply() {
         if (bus == null) {
             throw Problem.notFound("this node runs no bus; add bus to its roles");
         }
-        return Reply.json(StatusCodes.OK, JSON.valueToTree(bus.get()));
+        return Reply.json(HttpStatus.OK, JSON.valueToTree(bus.get()));
     }
 }

@@ -3,16 +3,21 @@ package dev.weir.adapters.http;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.application.Weir;
+import dev.weir.support.http.HttpRoutes;
 import dev.weir.support.web.AdminToken;
 import dev.weir.support.web.Bodies;
+import dev.weir.support.web.Handler;
 import dev.weir.support.web.Route;
 import dev.weir.support.web.Router;
 import dev.weir.support.web.Setting;
+import dev.weir.support.web.UndertowHandler;
 import dev.weir.support.web.WorkPool;
 import io.undertow.server.HttpHandler;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -96,22 +101,42 @@ public final class HttpApi {
      * needs no closing: its threads are daemons that end when idle.
      */
     public HttpHandler build() {
+        return UndertowHandler.of(handler(this::adminRoutes));
+    }
+
+    /** Returns all the routes, for a {@code WeirServlet}. It needs no Undertow. */
+    public HttpRoutes routes() {
+        return handler(this::adminRoutes);
+    }
+
+    /** As {@link #routes}, but only those that take readings: from devices, as events, and from sources. */
+    public HttpRoutes ingestionRoutes() {
+        return handler(bodies -> List.of());
+    }
+
+    private Handler handler(Function<Bodies, List<Route>> more) {
         var bodies = new Bodies("weir-http-decode", maxBufferedBytes);
+        var ingestion = new Ingestion(weir, bodies, payloadAsIdentity);
+        var routes = new ArrayList<Route>();
+        routes.add(Route.of("POST /devices/{}/readings", ingestion::reading).withBody());
+        routes.add(Route.of("POST /events", ingestion::events).withBody());
+        routes.addAll(more.apply(bodies));
+        return new SourceRoutes(weir, bodies, new Router(routes, adminToken, MAX_UNSENT_BYTES, transferTimeout));
+    }
+
+    private List<Route> adminRoutes(Bodies bodies) {
         var admin = new Admin(
                 adminToken, bodies, new WorkPool("weir-http-admin", STORAGE_THREADS, STORAGE_QUEUE), storageTimeout);
         // Threads of their own, so that the answers that explain a stall do not queue behind it.
         var fromMemory = new Admin(
                 adminToken, bodies, new WorkPool("weir-http-monitor", MEMORY_THREADS, STORAGE_QUEUE), storageTimeout);
-        var ingestion = new Ingestion(weir, bodies, payloadAsIdentity);
         var devices = new DeviceRoutes(weir.devices(), weir.monitoring());
         var activity = new ActivityRoutes(weir.monitoring());
         var files = new ConsoleFiles();
         HostReports host = reports;
         var quarantine = new QuarantineRoutes(weir.quarantine());
         var node = new NodeRoutes(weir, adminToken);
-        List<Route> routes = List.of(
-                Route.of("POST /devices/{}/readings", ingestion::reading).withBody(),
-                Route.of("POST /events", ingestion::events).withBody(),
+        return List.of(
                 Route.of("GET /health", node::health),
                 Route.of("GET /status", admin.of(request -> node::status)),
                 Route.of("GET /devices", admin.of(devices::list)).with("after", "limit", "q"),
@@ -131,7 +156,5 @@ public final class HttpApi {
                 Route.of("GET /openapi.yaml", fromMemory.of(request -> () -> files.file("openapi.yaml"))),
                 Route.of("GET /console/{}", files::asset),
                 Route.of("GET /", files::page));
-        var router = new Router(routes, adminToken, MAX_UNSENT_BYTES, transferTimeout);
-        return new SourceRoutes(weir, bodies, transferTimeout, router);
     }
 }

@@ -13,10 +13,9 @@ import dev.weir.support.web.Bodies;
 import dev.weir.support.web.Body;
 import dev.weir.support.web.Call;
 import dev.weir.support.web.Credentials;
+import dev.weir.support.web.Headers;
 import dev.weir.support.web.Problem;
 import dev.weir.support.web.Request;
-import io.undertow.util.Headers;
-import io.undertow.util.HttpString;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -24,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The routes that hand a request's messages to the core, and answer once it has. Nothing here blocks. */
 final class Ingestion {
-    private static final HttpString KEY = new HttpString("Idempotency-Key");
-    private static final HttpString TIME = new HttpString("Weir-Time");
+    private static final String KEY = "Idempotency-Key";
+    private static final String TIME = "Weir-Time";
 
     private final Weir weir;
     private final Bodies bodies;
@@ -84,7 +83,7 @@ final class Ingestion {
             throw Problem.unavailable("this node does not have the receive role: send to one that has");
         }
         Acknowledgements.requireLength(call.request());
-        String secret = Credentials.secretOf(call.request());
+        String secret = Credentials.deviceSecretOf(call.request());
         bodies.read(
                 call,
                 Bodies.MAX_BYTES,

@@ -13,9 +13,9 @@ import dev.weir.domain.reception.Pressure;
 import dev.weir.support.formats.Times;
 import dev.weir.support.web.AdminToken;
 import dev.weir.support.web.Call;
+import dev.weir.support.web.HttpStatus;
 import dev.weir.support.web.Problem;
 import dev.weir.support.web.Reply;
-import io.undertow.util.StatusCodes;
 import java.util.Arrays;
 
 /** What a node says of itself. */
@@ -33,11 +33,11 @@ final class NodeRoutes {
         Health health = weir.health();
         if (!health.isHealthy()) {
             throw Problem.unavailable(
-                    adminToken.isShownBy(call.request())
+                    adminToken.admits(call.request())
                             ? String.join("; ", health.problems())
                             : "this node cannot do its roles; ask with the admin token to see why");
         }
-        call.send(Reply.json(StatusCodes.OK, Reply.object().put("status", "ok")));
+        call.send(Reply.json(HttpStatus.OK, Reply.object().put("status", "ok")));
     }
 
     /** Counts the ledger afresh, so it blocks. */
@@ -46,7 +46,7 @@ final class NodeRoutes {
         Overview overview = weir.monitoring().overview();
         ObjectNode json = StatusJson.diagnosis(overview)
                 .setAll(StatusJson.ledger(status.backlog(), status.backlogAge().toMillis(), status.totals()));
-        return Reply.json(StatusCodes.OK, withNode(json, status.pressure(), overview));
+        return Reply.json(HttpStatus.OK, withNode(json, status.pressure(), overview));
     }
 
     /** Answers from memory, with the ledger as it was last counted. */
@@ -65,7 +65,7 @@ final class NodeRoutes {
                 .set("answersPerSecond", StatusJson.answers(overview.recent()));
         now.problems().forEach(json.putArray("problems")::add);
         json.set("history", StatusJson.history(overview.samples()));
-        return Reply.json(StatusCodes.OK, json);
+        return Reply.json(HttpStatus.OK, json);
     }
 
     private ObjectNode withNode(ObjectNode json, Pressure pressure, Overview overview) {

@@ -1,6 +1,7 @@
 package dev.weir.adapters.http;
 
 import dev.weir.support.web.Problem;
+import dev.weir.support.web.UndertowHandler;
 import io.undertow.server.HttpHandler;
 import io.undertow.server.HttpServerExchange;
 import io.undertow.util.HttpString;
@@ -36,7 +37,7 @@ final class OpenWrites implements HttpHandler {
             });
             if (stopping) {
                 exchange.setPersistent(false);
-                Problem.stopping().reply().sendTo(exchange);
+                UndertowHandler.send(Problem.stopping().reply(), exchange);
                 return;
             }
         }

@@ -2,9 +2,9 @@ package dev.weir.adapters.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.domain.device.DeviceId;
+import dev.weir.support.web.HttpStatus;
 import dev.weir.support.web.Reply;
 import dev.weir.support.web.Request;
-import io.undertow.util.StatusCodes;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -59,7 +59,7 @@ final class Paging {
     }
 
     private Reply reply(StringJoiner page, @Nullable String next) {
-        Reply reply = Reply.text(StatusCodes.OK, "application/json", page.toString());
+        Reply reply = Reply.text(HttpStatus.OK, "application/json", page.toString());
         return next == null ? reply : reply.followedBy(request.link("after", next));
     }
 }

@@ -14,10 +14,10 @@ import dev.weir.domain.reading.Quarantined;
 import dev.weir.domain.reading.Tally;
 import dev.weir.support.formats.Json;
 import dev.weir.support.formats.Times;
+import dev.weir.support.web.HttpStatus;
 import dev.weir.support.web.Problem;
 import dev.weir.support.web.Reply;
 import dev.weir.support.web.Request;
-import io.undertow.util.StatusCodes;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
@@ -66,13 +66,13 @@ final class QuarantineRoutes {
         return () -> {
             Tally moved = desk.release(selection);
             return Reply.json(
-                    StatusCodes.OK, Reply.object().put("stored", moved.stored()).put("duplicates", moved.duplicates()));
+                    HttpStatus.OK, Reply.object().put("stored", moved.stored()).put("duplicates", moved.duplicates()));
         };
     }
 
     Supplier<Reply> drop(Request request) {
         Quarantine.Selection selection = selection(request);
-        return () -> Reply.json(StatusCodes.OK, Reply.object().put("dropped", desk.drop(selection)));
+        return () -> Reply.json(HttpStatus.OK, Reply.object().put("dropped", desk.drop(selection)));
     }
 
     private static Quarantine.Selection selection(Request request) {

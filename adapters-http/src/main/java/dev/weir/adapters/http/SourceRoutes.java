@@ -8,71 +8,71 @@ import dev.weir.domain.source.Source;
 import dev.weir.support.formats.HttpText;
 import dev.weir.support.formats.sources.HttpFormat;
 import dev.weir.support.formats.sources.SourceRequest;
-import dev.weir.support.web.AdminToken;
 import dev.weir.support.web.Bodies;
 import dev.weir.support.web.Call;
 import dev.weir.support.web.Credentials;
+import dev.weir.support.web.Handler;
+import dev.weir.support.web.Headers;
+import dev.weir.support.web.HttpStatus;
 import dev.weir.support.web.Problem;
 import dev.weir.support.web.Reply;
 import dev.weir.support.web.Request;
 import dev.weir.support.web.Route;
 import dev.weir.support.web.Router;
-import io.undertow.server.HttpHandler;
-import io.undertow.server.HttpServerExchange;
-import io.undertow.util.Headers;
-import io.undertow.util.HttpString;
-import io.undertow.util.Methods;
-import io.undertow.util.StatusCodes;
-import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * Serves <code>/sources/{name}</code> and each path below it, and passes other requests on. These cannot stand in a table
  * of routes, since each source's format has paths and parameters of its own.
  */
-final class SourceRoutes implements HttpHandler {
+final class SourceRoutes implements Handler {
 
     private static final String TOKEN = "Token ";
 
     private final Weir weir;
     private final Sources sources;
     private final Bodies bodies;
-    private final Duration transferTimeout;
     private final Router others;
 
-    SourceRoutes(Weir weir, Bodies bodies, Duration transferTimeout, Router others) {
+    SourceRoutes(Weir weir, Bodies bodies, Router others) {
         this.weir = weir;
         this.sources = weir.sources();
         this.bodies = bodies;
-        this.transferTimeout = transferTimeout;
         this.others = others;
     }
 
     @Override
-    public void handleRequest(HttpServerExchange exchange) throws Exception {
-        List<String> path =
-                exchange.getRelativePath().startsWith("/sources/") ? new Request(exchange).segments() : List.of();
-        if (path.size() < 2) {
-            others.handleRequest(exchange);
-            return;
+    public boolean serves(Request request) {
+        return isForSource(request) || others.serves(request);
+    }
+
+    private static boolean isForSource(Request request) {
+        return request.segments().size() > 1 && request.segments().get(0).equals("sources");
+    }
+
+    @Override
+    public void handle(Request request) {
+        if (isForSource(request)) {
+            String query = request.takeQuery();
+            others.serve(request, call -> serve(call, query));
+        } else {
+            others.handle(request);
         }
-        // The query is for the format to check. Once it is taken out, a host's access log cannot show a secret in it.
-        String query = exchange.getQueryString();
-        exchange.setQueryString("");
-        var route = new Route(exchange.getRequestMethod(), path, List.of(), true, call -> serve(call, query));
-        new Router(List.of(route), AdminToken.NONE, Call.SMALL_BYTES, transferTimeout).handleRequest(exchange);
+    }
+
+    @Override
+    public List<Route> routes() {
+        return others.routes();
     }
 
     private void serve(Call call, String query) {
         Request request = call.request();
         Source source = sources.find(request.name())
                 .orElseThrow(() -> Problem.notFound("there is no source " + Text.quote(request.name())));
-        var head = new SourceRequest(source.format(), query, name -> request.text(new HttpString(name)));
+        var head = new SourceRequest(source.format(), query, request::text);
         String secret = secret(source, request, head);
         bodies.read(call, Bodies.MAX_BYTES, body -> {
             try {
@@ -94,11 +94,11 @@ final class SourceRoutes implements HttpHandler {
 
     /** A client may fill several places, as one does that has a default password and a token in its address. */
     private static String secret(Source source, Request request, SourceRequest head) {
-        String authorization = Objects.requireNonNullElse(request.header(Headers.AUTHORIZATION), "");
+        String authorization = Credentials.headerForWeir(request);
         String inHeader = authorization.regionMatches(true, 0, TOKEN, 0, TOKEN.length())
                 ? HttpText.utf8(
                         "the token", authorization.substring(TOKEN.length()).trim())
-                : Credentials.secretOf(request);
+                : Credentials.deviceSecretOf(request);
         List<String> shown = Stream.concat(head.secrets(), Stream.of(inHeader))
                 .filter(secret -> !secret.isEmpty())
                 .toList();
@@ -123,13 +123,11 @@ final class SourceRoutes implements HttpHandler {
     }
 
     private static void requireWrite(Request request, HttpFormat format) {
-        List<HttpString> methods =
-                format.readsWholeQuery() ? List.of(Methods.GET, Methods.POST) : List.of(Methods.POST);
+        List<String> methods = format.readsWholeQuery() ? List.of("GET", "POST") : List.of("POST");
         if (!methods.contains(request.method())) {
-            String allowed = methods.stream().map(HttpString::toString).collect(Collectors.joining(", "));
+            String allowed = String.join(", ", methods);
             throw new Problem(
-                            StatusCodes.METHOD_NOT_ALLOWED,
-                            "this source takes " + allowed + ", not " + request.method())
+                            HttpStatus.METHOD_NOT_ALLOWED, "this source takes " + allowed + ", not " + request.method())
                     .with(Headers.ALLOW, allowed);
         }
         if (!format.readsWholeQuery()) {

@@ -3,7 +3,8 @@ info:
   title: Weir
   version: "1"
   description: >
-    Ingestion, devices, quarantine, feeds and monitoring. Answers may gain fields. Ids in paths are percent-encoded UTF-8.
+    Ingestion, devices, quarantine, feeds and monitoring. Answers may gain fields. Ids in paths are percent-encoded UTF-8;
+    or the path has `-` in place of the id, and the query has it as `id`. `Weir-Authorization` may stand for `Authorization`.
     A list has a relative `Link` header with `rel="next"` while there may be more.
     A query parameter or a body that an operation does not list gets 400, and so does a parameter given twice.
 servers: [{ url: . }]

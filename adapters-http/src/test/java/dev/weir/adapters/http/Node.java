@@ -11,9 +11,10 @@ import dev.weir.domain.feed.Content;
 import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.feed.Filter;
 import dev.weir.domain.message.Message;
+import dev.weir.support.servlet.WeirServlet;
 import dev.weir.testkit.fault.FaultyStorage;
 import dev.weir.testkit.memory.MemoryStorage;
-import io.undertow.server.HttpHandler;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +28,9 @@ final class Node implements AutoCloseable {
 
     final FaultyStorage storage = new FaultyStorage(new MemoryStorage());
     final Weir weir;
+    // One of these two is null.
     final WebServer server;
+    private final TomcatHost tomcat;
 
     Node() {
         this(weir -> weir, api -> api);
@@ -43,12 +46,22 @@ final class Node implements AutoCloseable {
                         Weir.builder(storage).roles(Set.of(Role.RECEIVE)).unknownDevices(UnknownDevicePolicy.REGISTER))
                 .build();
         weir.start();
-        HttpHandler handler = api.apply(HttpApi.builder(weir).adminToken(TOKEN)).build();
-        server = web.apply(WebServer.builder(handler).port(0)).start();
+        HttpApi routes = api.apply(HttpApi.builder(weir).adminToken(TOKEN));
+        if (OnTomcat.isActive()) {
+            server = null;
+            tomcat = new TomcatHost(0, "", "/*", TomcatHost.NO_FILTER, WeirServlet.of(routes.routes()));
+        } else {
+            server = web.apply(WebServer.builder(routes.build()).port(0)).start();
+            tomcat = null;
+        }
+    }
+
+    InetSocketAddress address() {
+        return tomcat == null ? server.address() : tomcat.address();
     }
 
     Wire connect() {
-        return new Wire(server.address());
+        return new Wire(address());
     }
 
     Answer send(String methodAndPath, byte[] body, String... headers) {
@@ -95,7 +108,11 @@ final class Node implements AutoCloseable {
 
     @Override
     public void close() {
-        server.close();
+        if (tomcat == null) {
+            server.close();
+        } else {
+            tomcat.close();
+        }
         weir.close();
     }
 }

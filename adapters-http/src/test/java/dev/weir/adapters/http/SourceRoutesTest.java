@@ -193,7 +193,7 @@ class SourceRoutesTest {
         try (var client = JavaProcess.start(new ProcessBuilder(
                 program.toString(),
                 SCRIPTS.resolve("write.mjs").toString(),
-                "" + node.server.address().getPort(),
+                "" + node.address().getPort(),
                 SECRET))) {
             assertThat(client.awaitExit()).as(client.output()).isZero();
         }

@@ -1,16 +1,12 @@
 package dev.weir.support.web;
 
 import dev.weir.domain.internal.Text;
-import io.undertow.server.protocol.http.HttpAttachments;
-import io.undertow.util.HeaderMap;
-import io.undertow.util.Headers;
-import io.undertow.util.StatusCodes;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Reads request bodies without holding a thread, within one memory budget. */
 public final class Bodies {
@@ -45,13 +41,16 @@ public final class Bodies {
         call.onEnd(memory::close);
         Supplier<Problem> tooLarge = () -> Problem.tooLarge("the body is over the limit of " + maxBytes + " bytes");
         BodyReader.read(call, maxBytes, tooLarge, held -> Body.hold(memory, held), sent -> {
+            List<String> trailer = request.exchange().trailers(ContentDigest.HEADER);
             if (!gzipped && sent.length <= MAX_INLINE_BYTES) {
-                call.answer(use.apply(new Body(request, verified(request, sent), memory)));
+                call.answer(use.apply(new Body(request, verified(request, trailer, sent), memory)));
                 return;
             }
             Body.hold(memory, sent.length);
             Supplier<CompletableFuture<Reply>> decode = () -> {
-                byte[] content = gzipped ? Gzip.inflate(verified(request, sent), maxBytes) : verified(request, sent);
+                byte[] content = gzipped
+                        ? Gzip.inflate(verified(request, trailer, sent), maxBytes)
+                        : verified(request, trailer, sent);
                 Body.hold(memory, content.length);
                 return use.apply(new Body(request, content, memory));
             };
@@ -66,21 +65,21 @@ public final class Bodies {
             case "gzip", "x-gzip" -> true;
             default ->
                 throw new Problem(
-                                StatusCodes.UNSUPPORTED_MEDIA_TYPE,
+                                HttpStatus.UNSUPPORTED_MEDIA_TYPE,
                                 "the Content-Encoding " + Text.quote(coding) + " is not supported: use gzip or none")
                         .with(Headers.ACCEPT_ENCODING, "gzip");
         };
     }
 
-    private static byte[] verified(Request request, byte[] body) {
-        verify(request.exchange().getRequestHeaders(), body);
-        verify(request.exchange().getAttachment(HttpAttachments.REQUEST_TRAILERS), body);
+    private static byte[] verified(Request request, List<String> trailer, byte[] body) {
+        verify(request.headers(ContentDigest.HEADER), body);
+        verify(trailer, body);
         return body;
     }
 
-    private static void verify(@Nullable HeaderMap fields, byte[] body) {
-        if (fields != null && fields.contains(ContentDigest.HEADER)) {
-            ContentDigest.verify(String.join(",", fields.get(ContentDigest.HEADER)), body);
+    private static void verify(List<String> digests, byte[] body) {
+        if (!digests.isEmpty()) {
+            ContentDigest.verify(String.join(",", digests), body);
         }
     }
 }

@@ -3,7 +3,6 @@ package dev.weir.support.web;
 import dev.weir.domain.feed.Event;
 import dev.weir.domain.message.Message;
 import dev.weir.support.formats.CloudEvents;
-import io.undertow.util.HeaderValues;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,8 +39,8 @@ public final class Body {
 
     private Map<String, List<String>> headers() {
         var headers = new HashMap<String, List<String>>();
-        for (HeaderValues values : request.exchange().getRequestHeaders()) {
-            headers.put(values.getHeaderName().toString(), List.copyOf(values));
+        for (String name : request.exchange().headerNames()) {
+            headers.put(name, List.copyOf(request.headers(name)));
         }
         return headers;
     }

@@ -1,8 +1,5 @@
 package dev.weir.support.web;
 
-import io.undertow.connector.PooledByteBuffer;
-import io.undertow.server.HttpServerExchange;
-import io.undertow.util.StatusCodes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -10,7 +7,6 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
-import org.xnio.channels.StreamSourceChannel;
 
 /**
  * Collects one body on its I/O thread. Memory follows the bytes that came, not the length that was announced, and a
@@ -20,7 +16,7 @@ final class BodyReader {
     private static final byte[] NOTHING = {};
 
     private final Call call;
-    private final HttpServerExchange exchange;
+    private final Exchange exchange;
     private final int maxBytes;
     private final Supplier<Problem> tooLarge;
     private final long announcedBytes;
@@ -32,7 +28,7 @@ final class BodyReader {
         this.exchange = call.exchange();
         this.maxBytes = maxBytes;
         this.tooLarge = tooLarge;
-        this.announcedBytes = exchange.getRequestContentLength();
+        this.announcedBytes = exchange.contentLength();
     }
 
     /** Gives {@code then} the whole body, never a part. While it waits, it tells {@code holding} the memory it takes. */
@@ -41,55 +37,50 @@ final class BodyReader {
         if (reader.announcedBytes > maxBytes) {
             throw tooLarge.get();
         }
-        StreamSourceChannel channel = call.exchange().getRequestChannel();
-        if (reader.takeWhatCame(channel)) {
+        if (reader.takeWhatCame()) {
             then.accept(reader.whole());
         } else {
-            reader.awaitRest(channel, holding, then);
+            reader.awaitRest(holding, then);
         }
     }
 
-    private void awaitRest(StreamSourceChannel channel, IntConsumer holding, Consumer<byte[]> then) {
+    private void awaitRest(IntConsumer holding, Consumer<byte[]> then) {
         holding.accept(bytes.length);
         Call.Timer deadline = call.newTimer();
         Duration timeout = call.transferTimeout();
         deadline.set(timeout, () -> {
-            throw brokenOff(StatusCodes.REQUEST_TIME_OUT, "did not arrive within " + timeout.toMillis() + " ms");
+            throw brokenOff(HttpStatus.REQUEST_TIMEOUT, "did not arrive within " + timeout.toMillis() + " ms");
         });
         // An idle connection keeps its last exchange, and so would keep this listener and the body.
         Runnable stop = () -> {
             deadline.clear();
-            channel.suspendReads();
-            channel.getReadSetter().set(null);
+            exchange.onReadable(null);
         };
         call.onEnd(stop);
-        channel.getReadSetter()
-                .set(ready -> call.attempt(() -> {
-                    if (takeWhatCame(channel)) {
-                        stop.run();
-                        then.accept(whole());
-                    } else {
-                        holding.accept(bytes.length);
-                    }
-                }));
-        channel.resumeReads();
+        exchange.onReadable(() -> call.attempt(() -> {
+            if (takeWhatCame()) {
+                stop.run();
+                then.accept(whole());
+            } else {
+                holding.accept(bytes.length);
+            }
+        }));
     }
 
     /** Returns whether the body has ended. */
-    private boolean takeWhatCame(StreamSourceChannel channel) {
-        try (PooledByteBuffer pooled =
-                exchange.getConnection().getByteBufferPool().allocate()) {
-            ByteBuffer buffer = pooled.getBuffer();
-            int count;
-            while ((count = channel.read(buffer.clear())) > 0) {
-                makeRoomFor(count);
-                buffer.flip().get(bytes, size, count);
-                size += count;
-            }
-            return count < 0;
+    private boolean takeWhatCame() {
+        try {
+            return exchange.read(this::append);
         } catch (IOException e) {
             throw cutShort();
         }
+    }
+
+    private void append(ByteBuffer part) {
+        int count = part.remaining();
+        makeRoomFor(count);
+        part.get(bytes, size, count);
+        size += count;
     }
 
     private void makeRoomFor(int count) {
@@ -103,8 +94,7 @@ final class BodyReader {
     }
 
     private byte[] whole() {
-        // Undertow also reports the end of a body whose connection it has given up.
-        if (announcedBytes < 0 ? !exchange.getConnection().isOpen() : size != announcedBytes) {
+        if (announcedBytes >= 0 && size != announcedBytes) {
             throw cutShort();
         }
         byte[] body = size == bytes.length ? bytes : Arrays.copyOf(bytes, size);
@@ -113,11 +103,11 @@ final class BodyReader {
     }
 
     private Problem cutShort() {
-        return brokenOff(StatusCodes.BAD_REQUEST, "broke off after " + size + " bytes");
+        return brokenOff(HttpStatus.BAD_REQUEST, "broke off after " + size + " bytes");
     }
 
     private Problem brokenOff(int status, String how) {
-        exchange.setPersistent(false);
+        exchange.refuseKeepAlive();
         return new Problem(status, "the body " + how);
     }
 }

@@ -1,8 +1,5 @@
 package dev.weir.support.web;
 
-import io.undertow.server.HttpServerExchange;
-import io.undertow.util.StatusCodes;
-import io.undertow.util.WorkerUtils;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,11 +8,9 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.xnio.XnioExecutor;
 
 /**
  * One request, from its arrival until it has its answer or its client has gone. It belongs to the connection's I/O
@@ -35,6 +30,7 @@ public final class Call {
     private final ResponseWriter writer;
     private final List<Runnable> cleanups = new ArrayList<>();
     private @Nullable Consumer<Problem> refusal;
+    private boolean streaming;
     private volatile boolean ended;
 
     Call(Request request, AdminToken adminToken, Budget.Share unsent, Duration transferTimeout) {
@@ -43,10 +39,9 @@ public final class Call {
         this.unsent = unsent;
         this.transferTimeout = transferTimeout;
         this.writer = new ResponseWriter(request.exchange(), unsent, transferTimeout);
-        request.exchange().addExchangeCompleteListener((done, next) -> {
+        request.exchange().onComplete(() -> {
             cleanUp();
             writer.close();
-            next.proceed();
         });
     }
 
@@ -54,7 +49,11 @@ public final class Call {
         return request;
     }
 
-    public HttpServerExchange exchange() {
+    public Executor ioThread() {
+        return exchange().ioThread();
+    }
+
+    Exchange exchange() {
         return request.exchange();
     }
 
@@ -69,6 +68,11 @@ public final class Call {
 
     public void onEnd(Runnable cleanup) {
         cleanups.add(cleanup);
+    }
+
+    /** Attempts the step if the client hangs up, on a server that can tell without writing. */
+    public void onHangup(Runnable step) {
+        onEnd(exchange().onHangup(() -> attempt(step)));
     }
 
     /** Sets how a problem is answered, in place of its own reply. */
@@ -92,7 +96,7 @@ public final class Call {
     /** Attempts the step on the I/O thread. Any thread may call it. */
     public void post(Runnable step) {
         try {
-            exchange().getIoThread().execute(() -> attempt(step));
+            ioThread().execute(() -> attempt(step));
         } catch (RejectedExecutionException serverStopped) {
             abort();
         }
@@ -146,7 +150,7 @@ public final class Call {
     }
 
     private void fail(Throwable failure) {
-        Problem problem = Problem.of(failure, () -> adminToken.isShownBy(request));
+        Problem problem = Problem.of(failure, () -> adminToken.admits(request));
         if (refusal == null) {
             send(problem.reply());
         } else {
@@ -156,24 +160,25 @@ public final class Call {
 
     /** Sends a whole answer, and ends the call. The first one counts, and later ones are dropped. */
     public void send(Reply reply) {
-        if (ended || !exchange().isResponseChannelAvailable()) {
+        if (ended || streaming) {
             return;
         }
         cleanUp();
         reply.describeIn(exchange());
-        if (reply.status() == StatusCodes.UNAUTHORIZED) {
+        if (reply.status() == HttpStatus.UNAUTHORIZED) {
             Credentials.challenge(request);
         }
         if (reply.body().length == 0) {
             writer.end();
         } else {
-            exchange().setResponseContentLength(reply.body().length);
+            exchange().setContentLength(reply.body().length);
             writer.write(ByteBuffer.wrap(reply.body()), writer::end);
         }
     }
 
     /** Begins a stream with the reply's head and body, and attempts {@code then} once they are written. */
     public void open(Reply reply, Runnable then) {
+        streaming = true;
         reply.describeIn(exchange());
         write(reply.body(), then);
     }
@@ -207,7 +212,7 @@ public final class Call {
 
     /** One step for later, which does not outlive the call. */
     public final class Timer {
-        private XnioExecutor.@Nullable Key key;
+        private @Nullable Runnable cancel;
 
         private Timer() {
             onEnd(this::clear);
@@ -216,15 +221,14 @@ public final class Call {
         public void set(Duration delay, Runnable step) {
             clear();
             if (!ended) {
-                key = WorkerUtils.executeAfter(
-                        exchange().getIoThread(), () -> attempt(step), delay.toMillis(), TimeUnit.MILLISECONDS);
+                cancel = exchange().schedule(delay, () -> attempt(step));
             }
         }
 
         void clear() {
-            if (key != null) {
-                key.remove();
-                key = null;
+            if (cancel != null) {
+                cancel.run();
+                cancel = null;
             }
         }
     }

@@ -1,6 +1,5 @@
 package dev.weir.support.web;
 
-import io.undertow.util.HttpString;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -13,9 +12,9 @@ import java.util.regex.Pattern;
 
 /** The {@code Content-Digest} field of RFC 9530, which covers the body as sent, before any inflating. */
 final class ContentDigest {
-    static final HttpString HEADER = new HttpString("Content-Digest");
+    static final String HEADER = "Content-Digest";
 
-    private static final HttpString WANT = new HttpString("Want-Content-Digest");
+    private static final String WANT = "Want-Content-Digest";
     private static final Set<String> ALGORITHMS = Set.of("sha-256", "sha-512");
     private static final Pattern MEMBER = Pattern.compile("([A-Za-z*][\\w.*-]*)=:([A-Za-z0-9+/=]*):(?:;.*)?");
 

@@ -3,8 +3,6 @@ package dev.weir.support.web;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.weir.support.formats.HttpText;
-import io.undertow.util.HeaderMap;
-import io.undertow.util.Headers;
 import java.util.Base64;
 import java.util.Objects;
 
@@ -13,6 +11,8 @@ public final class Credentials {
     /** The query parameter for a token, for clients that cannot set a header. It is never repeated in a link. */
     public static final String PARAMETER = "access_token";
 
+    // For a client whose Authorization header is taken by the host or by a proxy.
+    private static final String OWN_HEADER = "Weir-Authorization";
     private static final String BEARER = "Bearer ";
     private static final String BASIC = "Basic ";
 
@@ -57,15 +57,29 @@ public final class Credentials {
 
     /** Adds the challenges of a 401. A client that tried Bearer is offered no Basic, or a browser would prompt. */
     static void challenge(Request request) {
-        HeaderMap headers = request.exchange().getResponseHeaders();
         if (!isBearer(request)) {
-            headers.add(Headers.WWW_AUTHENTICATE, "Basic realm=\"weir\", charset=\"UTF-8\"");
+            request.exchange().addHeader(Headers.WWW_AUTHENTICATE, "Basic realm=\"weir\", charset=\"UTF-8\"");
         }
-        headers.add(Headers.WWW_AUTHENTICATE, "Bearer realm=\"weir\"");
+        request.exchange().addHeader(Headers.WWW_AUTHENTICATE, "Bearer realm=\"weir\"");
+    }
+
+    /** Returns the header that is meant for Weir, or an empty one. That of a caller whom the host knows is the host's. */
+    public static String headerForWeir(Request request) {
+        String header = request.header(OWN_HEADER);
+        if (header == null && request.permissions().isEmpty()) {
+            header = request.header(Headers.AUTHORIZATION);
+        }
+        return Objects.requireNonNullElse(header, "");
+    }
+
+    /** Returns a device's secret, or an empty one. Unlike a token, it cannot be told from a password of the host's. */
+    public static String deviceSecretOf(Request request) {
+        return request.permissions().isEmpty() ? secretOf(request) : secretIn(headerForWeir(request));
     }
 
     private static String authorization(Request request) {
-        return Objects.requireNonNullElse(request.exchange().getRequestHeaders().getFirst(Headers.AUTHORIZATION), "");
+        String own = request.firstHeader(OWN_HEADER);
+        return own != null ? own : Objects.requireNonNullElse(request.firstHeader(Headers.AUTHORIZATION), "");
     }
 
     private static boolean hasScheme(String authorization, String scheme) {

@@ -8,9 +8,6 @@ import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.feed.CursorGoneException;
 import dev.weir.domain.feed.UnknownFeedException;
 import dev.weir.support.formats.CloudEvents;
-import io.undertow.util.Headers;
-import io.undertow.util.HttpString;
-import io.undertow.util.StatusCodes;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.CancellationException;
@@ -33,47 +30,46 @@ public final class Problem extends RuntimeException {
         super(detail, null, false, false);
         this.document = Reply.object()
                 .put("type", "about:blank")
-                .put("title", StatusCodes.getReason(status))
+                .put("title", HttpStatus.reason(status))
                 .put("status", status)
                 .put("detail", detail);
         this.reply = Reply.text(status, "application/problem+json", document + "\n");
     }
 
     public static Problem badRequest(String detail) {
-        return new Problem(StatusCodes.BAD_REQUEST, detail);
+        return new Problem(HttpStatus.BAD_REQUEST, detail);
     }
 
     static Problem refusing(IllegalArgumentException badInput) {
-        int status = StatusCodes.BAD_REQUEST;
+        int status = HttpStatus.BAD_REQUEST;
         if (badInput instanceof CloudEvents.TooLargeException) {
-            status = StatusCodes.REQUEST_ENTITY_TOO_LARGE;
+            status = HttpStatus.CONTENT_TOO_LARGE;
         } else if (badInput instanceof CloudEvents.UnsupportedFormatException) {
-            status = StatusCodes.UNSUPPORTED_MEDIA_TYPE;
+            status = HttpStatus.UNSUPPORTED_MEDIA_TYPE;
         }
         return new Problem(status, badInput.getMessage());
     }
 
     public static Problem unauthorized(String detail) {
-        return new Problem(StatusCodes.UNAUTHORIZED, detail);
+        return new Problem(HttpStatus.UNAUTHORIZED, detail);
     }
 
     public static Problem forbidden(String detail) {
-        return new Problem(StatusCodes.FORBIDDEN, detail);
+        return new Problem(HttpStatus.FORBIDDEN, detail);
     }
 
     public static Problem notFound(String detail) {
-        return new Problem(StatusCodes.NOT_FOUND, detail);
+        return new Problem(HttpStatus.NOT_FOUND, detail);
     }
 
     public static Problem tooLarge(String detail) {
-        return new Problem(StatusCodes.REQUEST_ENTITY_TOO_LARGE, detail);
+        return new Problem(HttpStatus.CONTENT_TOO_LARGE, detail);
     }
 
     /** Returns a 503 whose wait has jitter, so that clients do not retry together. */
     public static Problem unavailable(String detail) {
         int seconds = ThreadLocalRandom.current().nextInt(1, LONGEST_RETRY_SECONDS + 1);
-        return new Problem(StatusCodes.SERVICE_UNAVAILABLE, detail)
-                .with(Headers.RETRY_AFTER, Integer.toString(seconds));
+        return new Problem(HttpStatus.SERVICE_UNAVAILABLE, detail).with(Headers.RETRY_AFTER, Integer.toString(seconds));
     }
 
     public static Problem stopping() {
@@ -97,33 +93,33 @@ public final class Problem extends RuntimeException {
         } else if (failure instanceof Problem problem) {
             return problem;
         } else if (failure instanceof AccessDeniedException) {
-            return new Problem(StatusCodes.FORBIDDEN, message);
+            return new Problem(HttpStatus.FORBIDDEN, message);
         } else if (failure instanceof UnknownFeedException) {
-            return new Problem(StatusCodes.NOT_FOUND, message);
+            return new Problem(HttpStatus.NOT_FOUND, message);
         } else if (failure instanceof ConflictException) {
-            return new Problem(StatusCodes.CONFLICT, message);
+            return new Problem(HttpStatus.CONFLICT, message);
         } else if (failure instanceof CursorGoneException) {
-            return new Problem(StatusCodes.GONE, message + "; read the feed again from its start");
+            return new Problem(HttpStatus.GONE, message + "; read the feed again from its start");
         } else if (failure instanceof DamagedStoreException) {
             LOG.log(Level.ERROR, "a request met damaged data", failure);
-            return new Problem(StatusCodes.INTERNAL_SERVER_ERROR, "the store is damaged: " + message);
+            return new Problem(HttpStatus.INTERNAL_SERVER_ERROR, "the store is damaged: " + message);
         } else if (failure instanceof StorageException) {
             return unavailable("storage is unavailable" + (isAdmin.getAsBoolean() ? ": " + message : ""));
         } else if (failure instanceof RejectedExecutionException || failure instanceof CancellationException) {
             return unavailable("too many requests are waiting, or the server is stopping");
         }
         LOG.log(Level.ERROR, "a request failed", failure);
-        return new Problem(StatusCodes.INTERNAL_SERVER_ERROR, "the server failed; its log has the cause");
+        return new Problem(HttpStatus.INTERNAL_SERVER_ERROR, "the server failed; its log has the cause");
     }
 
-    public Problem with(HttpString header, String value) {
+    public Problem with(String header, String value) {
         reply.with(header, value);
         return this;
     }
 
     /** Tells whether the fault is the server's, so that the same request may do better later. */
     public boolean isServerError() {
-        return reply.status() >= StatusCodes.INTERNAL_SERVER_ERROR;
+        return reply.status() >= HttpStatus.INTERNAL_SERVER_ERROR;
     }
 
     public JsonNode document() {

@@ -6,20 +6,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.undertow.server.HttpServerExchange;
-import io.undertow.util.HeaderMap;
-import io.undertow.util.Headers;
-import io.undertow.util.HttpString;
-import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** A whole answer, made on any thread and sent later. No cache may store it, unless it says otherwise. */
 public final class Reply {
-    private static final HttpString LINK = new HttpString("Link");
+    private static final String LINK = "Link";
     private static final byte[] NOTHING = {};
 
     private final int status;
     private final byte[] body;
-    private final HeaderMap headers = new HeaderMap();
+    private final Map<String, String> headers = new LinkedHashMap<>();
 
     private Reply(int status, byte[] body) {
         this.status = status;
@@ -53,7 +50,7 @@ public final class Reply {
         return JsonNodeFactory.instance.arrayNode();
     }
 
-    public Reply with(HttpString name, String value) {
+    public Reply with(String name, String value) {
         headers.put(name, value);
         return this;
     }
@@ -61,12 +58,6 @@ public final class Reply {
     /** Links to the next page. */
     public Reply followedBy(String link) {
         return with(LINK, "<" + link + ">; rel=\"next\"");
-    }
-
-    /** Sends a small reply to a request that reaches no router. */
-    public void sendTo(HttpServerExchange exchange) {
-        describeIn(exchange);
-        exchange.getResponseSender().send(ByteBuffer.wrap(body));
     }
 
     int status() {
@@ -77,7 +68,8 @@ public final class Reply {
         return body;
     }
 
-    void describeIn(HttpServerExchange exchange) {
-        exchange.setStatusCode(status).getResponseHeaders().putAll(headers);
+    void describeIn(Exchange exchange) {
+        exchange.setStatus(status);
+        headers.forEach(exchange::setHeader);
     }
 }

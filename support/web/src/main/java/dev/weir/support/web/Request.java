@@ -6,60 +6,54 @@ import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.internal.Text;
 import dev.weir.domain.reading.PageLimit;
 import dev.weir.support.formats.HttpText;
-import io.undertow.server.HttpServerExchange;
-import io.undertow.util.HeaderValues;
-import io.undertow.util.HttpString;
-import io.undertow.util.Methods;
+import dev.weir.support.http.Permissions;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The head of a request. Path and query are taken as they were sent: what Undertow decodes depends on the host's
- * options, drops what follows a semicolon, and hides malformed UTF-8.
- */
+/** The head of a request, with its path and query decoded strictly, and the same way on any server. */
 public final class Request {
-    private static final HttpString FETCH_SITE = new HttpString("Sec-Fetch-Site");
+    private static final String FETCH_SITE = "Sec-Fetch-Site";
+    // Many servers and proxies refuse or change a path with %2F, a semicolon or dots, so "/devices/-?id=a/b" works too.
+    private static final String NAMED_IN_QUERY = "-";
+    private static final String ID = "id";
 
-    private final HttpServerExchange exchange;
+    private final Exchange exchange;
     private final List<String> segments;
     private final Map<String, String> query = new HashMap<>();
     private List<String> declared = List.of();
 
-    public Request(HttpServerExchange exchange) {
+    public Request(Exchange exchange) {
         this.exchange = exchange;
         this.segments = segmentsBelowMount(exchange);
     }
 
-    private static List<String> segmentsBelowMount(HttpServerExchange exchange) {
-        String path = exchange.getRequestPath();
-        int mountLength = path.length() - exchange.getRelativePath().length();
-        // What precedes the first slash is no segment, nor are the two parts of "//host".
-        int skipped = exchange.isHostIncludedInRequestURI() ? 3 : 1;
-        for (int i = 0; i < mountLength; i++) {
-            skipped += path.charAt(i) == '/' ? 1 : 0;
-        }
-        String uri = exchange.getRequestURI();
+    private static List<String> segmentsBelowMount(Exchange exchange) {
+        // What precedes the first slash is no segment.
+        int skipped = 1 + exchange.mountDepth();
+        String uri = exchange.path();
         List<String> parts = Arrays.asList(uri.split("/", -1));
         // A final slash counts for nothing, except in a DELETE: there it may be all that is left of a narrower path.
-        boolean slashIgnored = uri.endsWith("/") && !exchange.getRequestMethod().equals(Methods.DELETE);
+        boolean slashIgnored = uri.endsWith("/") && !exchange.method().equals("DELETE");
         int end = parts.size() - (slashIgnored ? 1 : 0);
         return parts.subList(Math.min(skipped, end), end);
     }
 
-    /** Reads the query, which may have each of these parameters once. */
-    void parseQuery(List<String> names) {
-        declared = names;
-        for (String pair : exchange.getQueryString().replace('+', ' ').split("&", -1)) {
+    /** Reads the query, which may have each of the route's parameters once. */
+    void parseQuery(Route route) {
+        boolean takesId = route.takesName() && segments.get(1).equals(NAMED_IN_QUERY);
+        declared = (takesId ? route.with(ID) : route).parameters();
+        for (String pair : exchange.query().replace('+', ' ').split("&", -1)) {
             if (!pair.isEmpty()) {
                 String[] parts = pair.split("=", 2);
                 String name = HttpText.percentDecode("a parameter's name", parts[0]);
-                requireAmong(names, name);
+                requireAmong(declared, name);
                 if (query.put(name, parts.length == 1 ? "" : HttpText.percentDecode(name, parts[1])) != null) {
                     throw Problem.badRequest("the parameter " + Text.quote(name) + " is given twice");
                 }
@@ -81,22 +75,44 @@ public final class Request {
         }
     }
 
-    public HttpServerExchange exchange() {
+    Exchange exchange() {
         return exchange;
     }
 
-    public HttpString method() {
-        return exchange.getRequestMethod();
+    /** Returns the whole path, as it was sent. */
+    public String path() {
+        return exchange.path();
+    }
+
+    /** Returns the query as it was sent, for one that may hold a secret: where it can, it keeps it out of access logs. */
+    public String takeQuery() {
+        String sent = exchange.query();
+        exchange.hideQuery();
+        return sent;
+    }
+
+    /** Returns what the host lets the caller do, if it has authenticated them. */
+    public Optional<Permissions> permissions() {
+        return exchange.permissions();
+    }
+
+    /** Sets a header of the answer, whatever that will be. */
+    public void answerWith(String header, String value) {
+        exchange.setHeader(header, value);
+    }
+
+    public String method() {
+        return exchange.method();
     }
 
     /** Tells whether the method is GET or HEAD. */
     public boolean isRead() {
-        return method().equals(Methods.GET) || method().equals(Methods.HEAD);
+        return method().equals("GET") || method().equals("HEAD");
     }
 
     /** Tells whether a page of another site posts this. A browser adds its saved Basic password to such a form. */
     public boolean isCrossSitePost() {
-        String site = method().equals(Methods.POST) ? header(FETCH_SITE) : null;
+        String site = method().equals("POST") ? header(FETCH_SITE) : null;
         return "cross-site".equals(site) || "same-site".equals(site);
     }
 
@@ -105,9 +121,10 @@ public final class Request {
         return segments;
     }
 
-    /** Returns the second segment, which names a device, feed, token or file. */
+    /** Returns the name of a device, feed, token or file: the second segment, or the parameter that stands for it. */
     public String name() {
-        return HttpText.percentDecode("the path", segments.get(1));
+        String id = query.get(ID);
+        return id != null ? id : HttpText.percentDecode("the path", segments.get(1));
     }
 
     public DeviceId device() {
@@ -143,22 +160,33 @@ public final class Request {
         return (int) number("limit", 1, PageLimit.MAX_ITEMS, otherwise);
     }
 
+    /** Returns each line of a header. */
+    public List<String> headers(String name) {
+        return exchange.headers(name);
+    }
+
+    /** Returns the first line of a header, however many it has. */
+    public @Nullable String firstHeader(String name) {
+        List<String> values = headers(name);
+        return values.isEmpty() ? null : values.get(0);
+    }
+
     /** Returns the one value of a header, with a character for each byte. */
-    public @Nullable String header(HttpString name) {
-        HeaderValues values = exchange.getRequestHeaders().get(name);
-        if (values == null) {
+    public @Nullable String header(String name) {
+        List<String> values = headers(name);
+        if (values.isEmpty()) {
             return null;
         }
         if (values.size() > 1 && values.stream().distinct().count() > 1) {
             throw Problem.badRequest("the header " + name + " is given more than once");
         }
-        return values.peekFirst();
+        return values.get(0);
     }
 
     /** Returns the one value of a header, read as UTF-8. */
-    public @Nullable String text(HttpString name) {
+    public @Nullable String text(String name) {
         String value = header(name);
-        return value == null ? null : HttpText.utf8(name.toString(), value);
+        return value == null ? null : HttpText.utf8(name, value);
     }
 
     /** Returns a link to this resource with one parameter set anew. It is relative, so it holds behind any proxy. */
@@ -170,7 +198,7 @@ public final class Request {
     public String link(String resource, String name, @Nullable String value) {
         // After a final slash, a client would look for the resource inside itself. Without the dot, a colon would end a
         // scheme.
-        String folder = exchange.getRequestURI().endsWith("/") ? "../" : "./";
+        String folder = path().endsWith("/") ? "../" : "./";
         String path = folder + resource;
         var link = new StringJoiner("&", path + "?", "").setEmptyValue(path);
         for (String each : declared) {

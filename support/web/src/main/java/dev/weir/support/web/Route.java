@@ -1,7 +1,5 @@
 package dev.weir.support.web;
 
-import io.undertow.util.HttpString;
-import io.undertow.util.Methods;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -12,14 +10,14 @@ import java.util.stream.Stream;
  * @param parameters all that the query may have
  */
 public record Route(
-        HttpString method, List<String> pattern, List<String> parameters, boolean takesBody, Endpoint endpoint) {
+        String method, List<String> pattern, List<String> parameters, boolean takesBody, Endpoint endpoint) {
     private static final String ANY = "{}";
 
     /** Takes a description such as <code>GET /devices/{}</code>. The route takes no parameter and no body. */
     public static Route of(String description, Endpoint endpoint) {
         String[] parts = description.split(" /", 2);
         List<String> pattern = parts[1].isEmpty() ? List.of() : List.of(parts[1].split("/", -1));
-        return new Route(Methods.fromString(parts[0]), pattern, List.of(), false, endpoint);
+        return new Route(parts[0], pattern, List.of(), false, endpoint);
     }
 
     /** Adds query parameters. */
@@ -31,6 +29,11 @@ public record Route(
     /** Declares that the endpoint reads the body. */
     public Route withBody() {
         return new Route(method, pattern, parameters, true, endpoint);
+    }
+
+    /** Tells whether the path names a device, feed, token or file. */
+    boolean takesName() {
+        return pattern.contains(ANY);
     }
 
     boolean matches(List<String> segments) {
@@ -45,8 +48,8 @@ public record Route(
         return true;
     }
 
-    List<HttpString> methods() {
-        return method.equals(Methods.GET) ? List.of(Methods.GET, Methods.HEAD) : List.of(method);
+    List<String> methods() {
+        return method.equals("GET") ? List.of("GET", "HEAD") : List.of(method);
     }
 
     /** Runs on the I/O thread, so it must not block. It answers through the call, now or later, or throws. */

@@ -1,33 +1,23 @@
 package dev.weir.support.web;
 
 import dev.weir.domain.internal.Text;
-import io.undertow.server.HttpHandler;
-import io.undertow.server.HttpServerExchange;
-import io.undertow.server.handlers.HttpContinueReadHandler;
-import io.undertow.util.Headers;
-import io.undertow.util.HttpString;
-import io.undertow.util.SameThreadExecutor;
-import io.undertow.util.StatusCodes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.Executor;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /**
  * Finds each request's route, and starts its endpoint on the connection's I/O thread. A parameter or a body that the
  * route does not declare gets 400, so that no client is told of success for input that was ignored.
  */
-public final class Router implements HttpHandler {
+public final class Router implements Handler {
     private static final byte[] EMPTY_OBJECT = {'{', '}'};
 
     private final List<Route> routes;
     private final AdminToken adminToken;
     private final Budget unsent;
     private final Duration transferTimeout;
-    private final HttpHandler start = new HttpContinueReadHandler(this::dispatch);
 
     /**
      * Makes a router with its own limits.
@@ -42,13 +32,14 @@ public final class Router implements HttpHandler {
         this.transferTimeout = transferTimeout;
     }
 
+    @Override
     public List<Route> routes() {
         return routes;
     }
 
     /** Returns the methods that the request's path takes: none, if the path is not one of the routes'. */
-    public List<HttpString> methodsAt(Request request) {
-        var methods = new ArrayList<HttpString>();
+    public List<String> methodsAt(Request request) {
+        var methods = new ArrayList<String>();
         for (Route route : routes) {
             if (route.matches(request.segments())) {
                 methods.addAll(route.methods());
@@ -58,29 +49,25 @@ public final class Router implements HttpHandler {
     }
 
     @Override
-    public void handleRequest(HttpServerExchange exchange) throws Exception {
-        start.handleRequest(exchange);
+    public boolean serves(Request request) {
+        return methodsAt(request).contains(request.method());
     }
 
-    private void dispatch(HttpServerExchange exchange) {
-        exchange.setMaxEntitySize(Bodies.MAX_DISCARDED_BYTES);
-        // A host may have chosen blocking streams, which an I/O thread may not use.
-        exchange.startBlocking(null);
-        Executor ioThread = exchange.isInIoThread() ? SameThreadExecutor.INSTANCE : exchange.getIoThread();
-        exchange.dispatch(ioThread, () -> {
-            // A client that has gone leaves no one to answer, and nothing to listen to.
-            if (!exchange.isComplete()) {
-                BlankLines.skipAfter(exchange);
-                var call = new Call(new Request(exchange), adminToken, unsent.newShare(), transferTimeout);
-                call.attempt(() -> serve(call));
-            }
-        });
+    @Override
+    public void handle(Request request) {
+        serve(request, this::route);
     }
 
-    private void serve(Call call) {
+    /** Starts an endpoint that is not in the table, and checks its own input. */
+    public void serve(Request request, Route.Endpoint endpoint) {
+        var call = new Call(request, adminToken, unsent.newShare(), transferTimeout);
+        call.attempt(() -> endpoint.serve(call));
+    }
+
+    private void route(Call call) {
         Route route = find(call.request());
-        call.request().parseQuery(route.parameters());
-        if (route.takesBody() || call.exchange().isRequestComplete()) {
+        call.request().parseQuery(route);
+        if (route.takesBody() || !call.exchange().hasBody()) {
             route.endpoint().serve(call);
         } else {
             // A chunked body may yet prove to be empty, and many clients post {} when they have nothing to say.
@@ -101,11 +88,11 @@ public final class Router implements HttpHandler {
             }
         }
         String path = Text.quote("/" + String.join("/", request.segments()));
-        String allowed = methodsAt(request).stream().map(HttpString::toString).collect(Collectors.joining(", "));
+        String allowed = String.join(", ", methodsAt(request));
         if (allowed.isEmpty()) {
             throw Problem.notFound("there is nothing at " + path);
         }
-        throw new Problem(StatusCodes.METHOD_NOT_ALLOWED, path + " takes " + allowed + ", not " + request.method())
+        throw new Problem(HttpStatus.METHOD_NOT_ALLOWED, path + " takes " + allowed + ", not " + request.method())
                 .with(Headers.ALLOW, allowed);
     }
 }

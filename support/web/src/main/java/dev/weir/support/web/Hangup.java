@@ -1,7 +1,7 @@
-package dev.weir.adapters.feed;
+package dev.weir.support.web;
 
-import dev.weir.support.web.Call;
 import io.undertow.connector.PooledByteBuffer;
+import io.undertow.server.HttpServerExchange;
 import io.undertow.server.protocol.http.HttpServerConnection;
 import java.io.IOException;
 import org.xnio.ChannelListener;
@@ -12,32 +12,32 @@ import org.xnio.conduits.ConduitStreamSourceChannel;
  * answered, so by itself it would find out only on the next write. HTTP/2 tells it at once.
  */
 final class Hangup {
-    private final Call call;
     private final Runnable onGone;
     private final HttpServerConnection connection;
     private final ConduitStreamSourceChannel source;
     private final ChannelListener<? super ConduitStreamSourceChannel> undertows;
 
-    private Hangup(Call call, Runnable onGone, HttpServerConnection connection) {
-        this.call = call;
+    private Hangup(Runnable onGone, HttpServerConnection connection) {
         this.onGone = onGone;
         this.connection = connection;
         this.source = connection.getChannel().getSourceChannel();
         this.undertows = source.getReadListener();
     }
 
-    static void watch(Call call, Runnable onGone) {
-        if (call.exchange().getConnection() instanceof HttpServerConnection connection
-                && call.exchange().isRequestComplete()
+    /** Returns what stops watching. */
+    static Runnable watch(HttpServerExchange exchange, Runnable onGone) {
+        if (exchange.getConnection() instanceof HttpServerConnection connection
+                && exchange.isRequestComplete()
                 && connection.getExtraBytes() == null) {
-            new Hangup(call, onGone, connection).start();
+            return new Hangup(onGone, connection).start();
         }
+        return () -> {};
     }
 
-    private void start() {
-        call.onEnd(() -> source.setReadListener(undertows));
+    private Runnable start() {
         source.setReadListener(ready -> look());
         connection.getOriginalSourceConduit().resumeReads();
+        return () -> source.setReadListener(undertows);
     }
 
     private void look() {
@@ -59,7 +59,7 @@ final class Hangup {
         }
         pooled.close();
         if (count < 0) {
-            call.attempt(onGone);
+            onGone.run();
         }
     }
 }
