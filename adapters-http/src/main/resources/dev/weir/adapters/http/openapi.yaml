@@ -495,7 +495,7 @@ components:
               times: { type: integer }
     Reason:
       type: string
-      enum: [unknown_device, disabled_device, unproven_sender, undecodable, unmapped, unstorable, damaged]
+      enum: [unknown_device, disabled_device, unproven_sender, undecodable, unmapped, rejected, unstorable, damaged]
     HeldGroup:
       type: object
       properties:
