@@ -3,6 +3,7 @@ package dev.weir.benchmarks;
 import dev.weir.adapters.jdbc.pooled.SqliteFolder;
 import dev.weir.bootstrap.store.Store;
 import dev.weir.testkit.mariadb.MariaDbServer;
+import dev.weir.testkit.postgresql.PostgreSqlServer;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -14,19 +15,25 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A new, empty store with full durability, which is deleted on closing. MariaDB runs with its defaults. */
+/** A new, empty store with full durability, which is deleted on closing. A server runs with its defaults. */
 public final class Site implements AutoCloseable {
     private static final String SQLITE_SETTINGS = "?cache_size=-32000&busy_timeout=30000";
 
     private final ScratchFolder folder = new ScratchFolder();
     private final Engine engine;
     private final @Nullable MariaDbServer mariaDb;
+    private final @Nullable PostgreSqlServer postgreSql;
     private final @Nullable String db;
 
     public Site(Engine engine) throws IOException {
         this.engine = engine;
         mariaDb = engine == Engine.MARIADB ? MariaDbServer.start() : null;
-        db = mariaDb == null ? null : mariaDb.newDatabase();
+        postgreSql = engine == Engine.POSTGRESQL ? PostgreSqlServer.start() : null;
+        if (postgreSql != null) {
+            db = postgreSql.newDatabase();
+        } else {
+            db = mariaDb == null ? null : mariaDb.newDatabase();
+        }
     }
 
     public Engine engine() {
@@ -48,9 +55,11 @@ public final class Site implements AutoCloseable {
 
     public Connection connect() throws SQLException {
         return DriverManager.getConnection(
-                db == null
-                        ? "jdbc:sqlite:" + new SqliteFolder(folder.path()).storeFile() + SQLITE_SETTINGS
-                        : db + "&useServerPrepStmts=true");
+                switch (engine) {
+                    case SQLITE -> "jdbc:sqlite:" + new SqliteFolder(folder.path()).storeFile() + SQLITE_SETTINGS;
+                    case MARIADB -> db + "&useServerPrepStmts=true";
+                    case POSTGRESQL -> db;
+                });
     }
 
     /** Runs statements, each in a transaction of its own. */
@@ -95,15 +104,23 @@ public final class Site implements AutoCloseable {
         if (mariaDb != null) {
             mariaDb.close();
         }
+        if (postgreSql != null) {
+            postgreSql.close();
+        }
         folder.close();
     }
 
     public enum Engine {
         SQLITE,
-        MARIADB;
+        MARIADB,
+        POSTGRESQL;
 
         public String title() {
-            return this == SQLITE ? "SQLite" : "MariaDB";
+            return switch (this) {
+                case SQLITE -> "SQLite";
+                case MARIADB -> "MariaDB";
+                case POSTGRESQL -> "PostgreSQL";
+            };
         }
     }
 }

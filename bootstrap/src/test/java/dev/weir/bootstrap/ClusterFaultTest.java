@@ -2,20 +2,21 @@ package dev.weir.bootstrap;
 
 import dev.weir.bootstrap.ClusterUnderLoad.Node;
 import dev.weir.testkit.Prerequisite;
-import dev.weir.testkit.mariadb.MariaDbServer;
 import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @RealFaults
 class ClusterFaultTest {
     private static final String TAKES = "this node takes over settling";
     private static final String LOSES = "another node has taken over settling";
 
-    @Test
-    void theOthersCarryOnWhileOneNodeIsKilledAndAnotherIsFrozenPastItsLease(@TempDir Path data) throws Exception {
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "POSTGRESQL"})
+    void theOthersCarryOnWhileOneNodeIsKilledAndAnotherIsFrozenPastItsLease(StoreKind kind, @TempDir Path data) throws Exception {
         Prerequisite.program("kill", "the frozen node", "procps");
-        try (var cluster = new ClusterUnderLoad(data, MariaDbServer.shared().newDatabase())) {
+        try (var cluster = new ClusterUnderLoad(data, kind.newDatabase())) {
             for (int round = 0; round < Load.ROUNDS; round++) {
                 cluster.load.awaitFlow();
                 Node frozen = holder(cluster);
@@ -31,7 +32,7 @@ class ClusterFaultTest {
                 cluster.load.awaitThat("the thawed settler stands down", () -> frozen.timesLogged(LOSES) > losses);
             }
             holder(cluster).killAndRestart();
-            cluster.assertNoneLostNoneTwiceNoneSkipped("killed and frozen nodes");
+            cluster.assertNoneLostNoneTwiceNoneSkipped("killed and frozen nodes on " + kind);
         }
     }
 

@@ -5,7 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.weir.bootstrap.server.Server;
-import dev.weir.testkit.mariadb.MariaDbServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,13 +15,21 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
+@ParameterizedClass
+@EnumSource(value = StoreKind.class, names = {"MARIADB", "POSTGRESQL"})
 class ClusterTest {
-    private final String database = MariaDbServer.shared().newDatabase();
+    private final String database;
     private final List<Server> servers = new ArrayList<>();
 
     @TempDir
     Path data;
+
+    ClusterTest(StoreKind kind) {
+        database = kind.newDatabase();
+    }
 
     @AfterEach
     void stop() {

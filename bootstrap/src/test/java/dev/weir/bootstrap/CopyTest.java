@@ -7,7 +7,6 @@ import dev.weir.adapters.cli.store.DataFolder;
 import dev.weir.bootstrap.server.Server;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.storage.StoragePlugin;
-import dev.weir.testkit.mariadb.MariaDbServer;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
@@ -113,8 +112,9 @@ class CopyTest {
         assertThat(new DataFolder(used).adminToken()).contains(token);
     }
 
-    @Test
-    void tablesOfTheLargestRowsGoToMariaDbAndBackInAHeapThatHoldsNeither() throws Exception {
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "POSTGRESQL"})
+    void tablesOfTheLargestRowsGoToAServerAndBackInAHeapThatHoldsNeither(StoreKind kind) throws Exception {
         Path data = folder.resolve("data");
         shell(data).out("migrate");
         String numbers = "with recursive n(i) as (select 1 union all select i + 1 from n where i < %d) ";
@@ -128,7 +128,7 @@ class CopyTest {
                 numbers.formatted(27)
                         + "insert into events (feed, position, appended_at, source, event_id, type, tombstone, payload_bytes, payload)"
                         + " select 'large', i, 0, 's', i, 't', false, 4194304, zeroblob(4194304) from n");
-        String url = MariaDbServer.shared().newDatabase();
+        String url = kind.newDatabase();
         Path back = folder.resolve("back");
 
         copyInSmallHeap("--data", data.toString(), "--to-db", url);

@@ -8,6 +8,7 @@ import dev.weir.client.device.wire.Answer;
 import dev.weir.client.device.wire.Answers;
 import dev.weir.client.device.wire.Frames;
 import dev.weir.testkit.JavaProcess;
+import dev.weir.testkit.postgresql.PostgreSqlServer;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -62,6 +63,31 @@ class FlushTest {
         }
     }
 
+    @Test
+    void postgreSqlFlushesThemTooThoughItsSynchronousCommitIsOff() throws Exception {
+        assertPostgreSqlFlushes("synchronous_commit=off");
+    }
+
+    @Test
+    void theTraceExposesAPostgreSqlWithoutFsync() {
+        assertThatThrownBy(() -> assertPostgreSqlFlushes("fsync=off"))
+                .isInstanceOf(AssertionError.class)
+                .hasMessageContaining("no flush");
+    }
+
+    private void assertPostgreSqlFlushes(String setting) throws Exception {
+        Path trace = folder.resolve("postgres.trace");
+        try (var database = PostgreSqlServer.start()) {
+            String url = database.newSchema();
+            database.kill();
+            database.restartUnder(SystemCall.tracer(FILE_CALLS, trace), setting);
+            List<SystemCall> weir = traceWeir("--db", url);
+            database.kill();
+
+            assertFlushedInBetween(weir, SystemCall.read(trace), "/pg_wal/");
+        }
+    }
+
     private static void assertFlushedInBetween(List<SystemCall> weir, List<SystemCall> store, String file) {
         for (int frame = 1; frame <= FRAMES; frame++) {
             String payload = payload(frame);
@@ -81,7 +107,7 @@ class FlushTest {
                     store,
                     "write of " + payload,
                     call -> call.name().equals("pwrite64")
-                            && call.target().endsWith(file)
+                            && call.target().contains(file)
                             && call.bytes().contains(payload));
             SystemCall flush = first(
                     store,
@@ -130,7 +156,8 @@ class FlushTest {
             for (int frame = 1; frame <= FRAMES; frame++) {
                 ByteBuffer data = ByteBuffer.allocate(100);
                 int start = Frames.beginData(data, frame, 1);
-                Frames.putRecord(data, frame, Frames.NO_CLOCK, payload(frame).getBytes(UTF_8));
+                // Twice, since a page's header in PostgreSQL's log may split one.
+                Frames.putRecord(data, frame, Frames.NO_CLOCK, payload(frame).repeat(2).getBytes(UTF_8));
                 Frames.endData(data, start);
                 assertThat(ask(device, Arrays.copyOf(data.array(), data.position())))
                         .isInstanceOf(Answer.Ack.class);

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.weir.testkit.Ports;
 import dev.weir.testkit.Prerequisite;
 import dev.weir.testkit.mariadb.MariaDbServer;
+import dev.weir.testkit.postgresql.PostgreSqlServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -120,6 +121,22 @@ class ManualTest {
         terminal.type("weir serve");
 
         restore("MariaDB");
+    }
+
+    @Test
+    @Tag("manual")
+    void postgreSqlIsRestoredAsThePageSays() throws Exception {
+        PostgreSqlServer database = PostgreSqlServer.shared();
+        String url = database.newDatabase();
+        terminal.set("WEIR_DB", url);
+        terminal.set("PGHOST", "127.0.0.1");
+        terminal.set("PGPORT", String.valueOf(database.port()));
+        terminal.set("PGUSER", "postgres");
+        terminal.replace("(?m)^pg_", PostgreSqlServer.program("pg_dump").getParent() + "/pg_");
+        terminal.replace("--dbname=weir", "--dbname=" + url.replaceAll(".*/|\\?.*", ""));
+        terminal.type("weir serve");
+
+        restore("PostgreSQL");
     }
 
     /** Sends one reading before the section's backup, and one between that and its restore. */

@@ -69,7 +69,7 @@ final class OldStore {
             unpack("weir.db", data);
             unpack("staging.db", data);
         } else {
-            new MariaDbTools((String) flags[1]).restore(unpack("weir.sql", data));
+            new DatabaseTools((String) flags[1]).restore(unpack("weir.sql", data));
         }
         return flags;
     }

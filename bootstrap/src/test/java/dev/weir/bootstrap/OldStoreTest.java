@@ -45,7 +45,7 @@ class OldStoreTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"SQLITE", "MARIADB"})
     void allIsThereUnderTheSameIdsAndEachSavedCursorGoesOn(StoreKind kind) throws Exception {
         open(kind);
 
@@ -67,7 +67,7 @@ class OldStoreTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"SQLITE", "MARIADB"})
     void aSavedLinkIntoHistorySkipsNothing(StoreKind kind) throws Exception {
         open(kind);
 
@@ -90,7 +90,7 @@ class OldStoreTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"SQLITE", "MARIADB"})
     void theBacklogSettlesAndThePendingErasureTakesOnlyWhatItCovered(StoreKind kind) throws Exception {
         open(kind);
 
@@ -106,7 +106,7 @@ class OldStoreTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"SQLITE", "MARIADB"})
     void aResendOfEachStoredOrStagedReadingIsADuplicate(StoreKind kind) throws Exception {
         open(kind);
         OldStore.settle(server);
@@ -122,7 +122,7 @@ class OldStoreTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"SQLITE", "MARIADB"})
     void aReadingThatWasDatedTenYearsAheadDoesNotStayTheLatest(StoreKind kind) throws Exception {
         open(kind);
         JsonNode wrong = old.answer("saved").required("/devices/ahead/readings").get(0);
@@ -145,7 +145,7 @@ class OldStoreTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"SQLITE", "MARIADB"})
     void secretsTokensAndTheDisabledStateStillDecideWhoGetsIn(StoreKind kind) throws Exception {
         open(kind);
         String token = old.answer("token").asText();
@@ -167,7 +167,7 @@ class OldStoreTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"SQLITE", "MARIADB"})
     void aReleasedMessageIsRecognisedWhenItIsSentAgainWithItsMicroseconds(StoreKind kind) throws Exception {
         open(kind);
         OldStore.settle(server);

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -37,7 +36,7 @@ class RestoreTest {
         if (flags.length == 0) {
             new Shell("--data", data).out("backup", folder.resolve("backup"));
         } else {
-            new MariaDbTools((String) flags[1]).dump(folder.resolve("backup"));
+            new DatabaseTools((String) flags[1]).dump(folder.resolve("backup"));
         }
     }
 
@@ -46,7 +45,7 @@ class RestoreTest {
             Folders.delete(data);
             Files.move(folder.resolve("backup"), data);
         } else {
-            new MariaDbTools((String) flags[1]).restore(folder.resolve("backup"));
+            new DatabaseTools((String) flags[1]).restore(folder.resolve("backup"));
         }
     }
 
@@ -82,12 +81,13 @@ class RestoreTest {
         }
     }
 
-    @Test
-    void aStoreOfTheFirstReleaseIsUpgradedCopiedToMariaDbRestoredAndExportedWhole() throws Exception {
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "POSTGRESQL"})
+    void aStoreOfTheFirstReleaseIsUpgradedCopiedToAServerRestoredAndExportedWhole(StoreKind kind) throws Exception {
         var old = new OldStore(StoreKind.SQLITE);
         old.install(data);
         var weir = new Shell("--data", data);
-        flags = StoreKind.MARIADB.flags();
+        flags = kind.flags();
 
         weir.out("migrate");
         weir.out("copy", "--to-db", flags[1]);

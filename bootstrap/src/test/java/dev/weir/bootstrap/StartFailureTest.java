@@ -37,7 +37,7 @@ class StartFailureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"127.0.0.1/weir", "jdbc:postgresql://127.0.0.1/weir", "jdbc:mariadb://127.0.0.1:1"})
+    @ValueSource(strings = {"127.0.0.1/weir", "jdbc:mysql://127.0.0.1/weir", "jdbc:mariadb://127.0.0.1:1"})
     void aWrongDatabaseUrlIsAnsweredWithTheRightShape(String url) {
         Servers.failToServe(data, "--db", url).assertFailed(2, "jdbc:mariadb://HOST:PORT/DATABASE");
     }

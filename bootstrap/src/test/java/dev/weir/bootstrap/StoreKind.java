@@ -1,19 +1,28 @@
 package dev.weir.bootstrap;
 
 import dev.weir.testkit.mariadb.MariaDbServer;
+import dev.weir.testkit.postgresql.PostgreSqlServer;
 import java.util.Arrays;
 import java.util.stream.Stream;
 
-/** The two stores, for tests that run on each. */
+/** The engines, for tests that run on each. */
 enum StoreKind {
     SQLITE,
-    MARIADB;
+    MARIADB,
+    POSTGRESQL;
+
+    /** Returns the URL of a new, empty database on the tests' server. */
+    String newDatabase() {
+        return switch (this) {
+            case SQLITE -> throw new IllegalStateException("SQLite has no server");
+            case MARIADB -> MariaDbServer.shared().newDatabase();
+            case POSTGRESQL -> PostgreSqlServer.shared().newDatabase();
+        };
+    }
 
     /** Returns these flags, after those that select a new, empty store. */
     Object[] flags(Object... more) {
-        Stream<String> store = this == SQLITE
-                ? Stream.empty()
-                : Stream.of("--db", MariaDbServer.shared().newDatabase());
+        Stream<String> store = this == SQLITE ? Stream.empty() : Stream.of("--db", newDatabase());
         return Stream.concat(store, Arrays.stream(more)).toArray();
     }
 }

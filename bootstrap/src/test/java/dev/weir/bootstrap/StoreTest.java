@@ -1,5 +1,6 @@
 package dev.weir.bootstrap;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -142,7 +143,7 @@ class StoreTest {
         try (Connection connection = DriverManager.getConnection(url);
                 ResultSet rows = connection.createStatement().executeQuery(query.group(1))) {
             while (rows.next()) {
-                payloads.add(rows.getString("payload"));
+                payloads.add(new String(rows.getBytes("payload"), UTF_8));
             }
         }
         assertThat(payloads).containsExactly("\"00:03\"", "\"00:07\"");

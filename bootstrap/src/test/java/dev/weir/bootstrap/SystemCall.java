@@ -40,6 +40,11 @@ record SystemCall(String name, String target, String bytes, long startMicros, lo
     static List<SystemCall> finish(JavaProcess tracer, Path trace) throws IOException, InterruptedException {
         tracer.handle().children().forEach(ProcessHandle::destroyForcibly);
         tracer.awaitExit();
+        return read(trace);
+    }
+
+    /** Returns the calls of a trace that is complete, in the order that they ended. */
+    static List<SystemCall> read(Path trace) throws IOException {
         try (Stream<String> lines = Files.lines(trace)) {
             return lines.filter(line -> !line.contains(".jar>"))
                     .map(LINE::matcher)

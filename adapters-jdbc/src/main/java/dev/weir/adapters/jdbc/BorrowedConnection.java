@@ -41,9 +41,13 @@ final class BorrowedConnection implements AutoCloseable {
         }
     }
 
+    static boolean isHosts(Connection connection, Dialect dialect) throws SQLException {
+        return SpringTransactions.own(connection) || dialect.isInTransaction(connection);
+    }
+
     private void configure(boolean initialized) throws SQLException {
         autoCommit = connection.getAutoCommit();
-        if (SpringTransactions.own(connection) || dialect.isInTransaction(connection)) {
+        if (isHosts(connection, dialect)) {
             throw new HostTransactionException();
         }
         owned = true;

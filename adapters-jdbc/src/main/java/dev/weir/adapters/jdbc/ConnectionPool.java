@@ -42,6 +42,10 @@ final class ConnectionPool {
         // Not under the lock, or callers would wait in turn for a database that is down.
         try (Connection connection = source.getConnection()) {
             Dialect dialect = Dialect.of(connection);
+            if (!connection.getAutoCommit() && !BorrowedConnection.isHosts(connection, dialect)) {
+                // The pool would otherwise roll back its own set-up of this connection, such as its schema.
+                connection.commit();
+            }
             return remember(new Known(new SharedContext(dialect, tablePrefix), dialect.files(connection)));
         } catch (SQLException e) {
             throw Database.failure(e);

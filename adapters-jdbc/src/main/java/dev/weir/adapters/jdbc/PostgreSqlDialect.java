@@ -4,9 +4,7 @@ import dev.weir.domain.failure.StorageException;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -112,10 +110,7 @@ final class PostgreSqlDialect implements Dialect {
         return OptionalInt.empty();
     }
 
-    /**
-     * The server's settings are each transaction's own, which leaves one of the driver's. Behind a pooler such as
-     * PgBouncer it must not name its prepared statements, since the next transaction may run in another session.
-     */
+    /** The server's settings are each transaction's own, which leaves one of the driver's. See {@link Poolers}. */
     @Override
     public List<Setting> settings(Connection connection) throws SQLException {
         PGConnection driver = connection.unwrap(PGConnection.class);
@@ -123,11 +118,7 @@ final class PostgreSqlDialect implements Dialect {
         if (pooled == null) {
             endSetUp(connection);
             connection.setAutoCommit(true);
-            try (Statement statement = connection.createStatement();
-                    ResultSet row = statement.executeQuery("select pg_backend_pid()")) {
-                // A pooler makes up the process id that it tells its client.
-                pooled = row.next() && row.getInt(1) != driver.getBackendPID();
-            }
+            pooled = Poolers.isBehindOne(connection);
             behindPooler = pooled;
         }
         String threshold = Integer.toString(driver.getPrepareThreshold());
@@ -171,7 +162,7 @@ final class PostgreSqlDialect implements Dialect {
 
     @Override
     public void endStalledWrites(Connection connection) throws SQLException {
-        PostgreSqlTransactions.endStalledWrites(connection);
+        PostgreSqlTransactions.endStalledWrites(connection, PostgreSqlTransactions.MAX_SILENCE);
     }
 
     @Override

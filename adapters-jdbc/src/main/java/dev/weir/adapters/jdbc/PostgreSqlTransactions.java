@@ -5,6 +5,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.TransactionState;
 
@@ -16,12 +17,15 @@ final class PostgreSqlTransactions {
     /** The first key of Weir's advisory locks: "weir" in ASCII. */
     static final int LOCK_SPACE = 0x77656972;
 
+    /** How long a write keeps its locks without a word from its node. */
+    static final Duration MAX_SILENCE = Duration.ofSeconds(10);
+
     /** The second key of a lock that each write shares, and that thus marks it as Weir's. */
     private static final int WRITE_MARK = 0;
 
     // Weir's queries all follow an index, and statistics lag behind tables that fill and empty within seconds.
     private static final String COMMON_SETTINGS = """
-            set_config('statement_timeout', '0', true), set_config('lock_timeout', '10s', true),
+            set_config('statement_timeout', '0', true), set_config('lock_timeout', '5s', true),
             set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
             set_config('jit', 'off', true), set_config('max_parallel_workers_per_gather', '0', true)""";
 
@@ -33,15 +37,15 @@ final class PostgreSqlTransactions {
     // Each value of synchronous_commit but "off" waits for the flush, and some also for standbys.
     private static final String BEGIN_WRITE = """
             set transaction isolation level read committed;
-            select %s, set_config('idle_in_transaction_session_timeout', '10s', true),
+            select %s, set_config('idle_in_transaction_session_timeout', '%ss', true),
               case when current_setting('synchronous_commit') = 'off'
                 then set_config('synchronous_commit', 'on', true) end,
-              pg_advisory_xact_lock_shared(%s, %s)""".formatted(COMMON_SETTINGS, LOCK_SPACE, WRITE_MARK);
+              pg_advisory_xact_lock_shared(%s, %s)""".formatted(COMMON_SETTINGS, MAX_SILENCE.toSeconds(), LOCK_SPACE, WRITE_MARK);
 
     private static final String END_STALLED_WRITES = """
             select pg_terminate_backend(pid) from pg_stat_activity
             where datname = current_database() and usename = session_user and wait_event_type = 'Client'
-              and state_change < now() - interval '10s'
+              and state_change < now() - ? * interval '1s'
               and pid in (select pid from pg_locks
                 where locktype = 'advisory' and (classid, objid, objsubid) = (%s, %s, 2))""".formatted(LOCK_SPACE, WRITE_MARK);
 
@@ -65,8 +69,11 @@ final class PostgreSqlTransactions {
     }
 
     /** A client that froze in the middle of a statement is not idle, so no time-out of the server's takes its locks. */
-    static void endStalledWrites(Connection connection) throws SQLException {
-        execute(connection, END_STALLED_WRITES);
+    static void endStalledWrites(Connection connection, Duration silence) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(END_STALLED_WRITES)) {
+            statement.setLong(1, silence.toSeconds());
+            statement.execute();
+        }
     }
 
     static boolean isInUse(Connection connection) throws SQLException {

@@ -2,6 +2,7 @@ package dev.weir.benchmarks.ingest;
 
 import dev.weir.benchmarks.Site;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,11 @@ final class Arena implements AutoCloseable {
     }
 
     String label(String what) {
-        return "Weir on " + engine.title() + ", " + what;
+        return label(engine, what);
+    }
+
+    private static String label(Site.Engine store, String what) {
+        return "Weir on " + store.title() + ", " + what;
     }
 
     /** Takes a figure of Weir's, with a value from each round. */
@@ -43,6 +48,11 @@ final class Arena implements AutoCloseable {
     Figure sustained() throws Exception {
         String label = label("stored");
         return results.once(label, () -> weir().sustain(label, weir().fleet()));
+    }
+
+    /** Returns {@link #sustained} of another store, if this run has measured it. */
+    Optional<Figure> sustainedOn(Site.Engine other) {
+        return results.known(label(other, "stored"));
     }
 
     Figure peer(String label, Callable<Peer> start) throws Exception {

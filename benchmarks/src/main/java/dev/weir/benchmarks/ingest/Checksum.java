@@ -32,10 +32,10 @@ final class Checksum {
 
     /** Fails unless the readings after this position are just these. The SQL gives a row's sequence. */
     void requireStored(Site site, long afterPosition, String sequenceSql) throws SQLException {
+        String whole = site.engine() == Site.Engine.POSTGRESQL ? "BIGINT" : "INTEGER";
         long[] stored = site.numbers("SELECT COUNT(*), SUM((CAST(SUBSTR(device, " + (Workload.ID_PREFIX.length() + 1)
-                + ") AS INTEGER) + " + DEVICE_OFFSET + ") * (CAST(" + sequenceSql
-                + " AS INTEGER) + 1)) FROM readings WHERE position > "
-                + afterPosition);
+                + ") AS " + whole + ") + " + DEVICE_OFFSET + ") * (CAST(" + sequenceSql + " AS " + whole
+                + ") + 1)) FROM readings WHERE position > " + afterPosition);
         Report.require(
                 stored[0] == count && stored[1] == sum,
                 count + " readings with checksum " + sum + " were acknowledged, and " + stored[0] + " with checksum "

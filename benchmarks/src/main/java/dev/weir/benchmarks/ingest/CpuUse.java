@@ -48,7 +48,9 @@ final class CpuUse {
                 used.merge(COMPILER, compiling, Double::sum);
                 used.merge("server", secondsOf(child) - compiling, Double::sum);
             } else {
-                used.merge(program, secondsOf(child), Double::sum);
+                // PostgreSQL has a process for each connection.
+                double ofConnections = child.children().mapToDouble(CpuUse::secondsOf).sum();
+                used.merge(program, secondsOf(child) + ofConnections, Double::sum);
             }
         });
         return used;

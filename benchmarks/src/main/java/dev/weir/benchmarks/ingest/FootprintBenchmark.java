@@ -18,7 +18,7 @@ import picocli.CommandLine.Command;
         description =
                 "Bytes are the store's data and indexes, without staging and logs, after the usual workload."
                         + " Start-up runs from launching the JVM to the server's ready line, on an empty store that it has used"
-                        + " before. The last of those servers is then left idle; memory is its resident set, without MariaDB's.")
+                        + " before. The last of those servers is then left idle; memory is its resident set, without the database's.")
 public final class FootprintBenchmark extends Scenario {
     @Override
     void measure(Arena arena) throws Exception {
@@ -41,10 +41,12 @@ public final class FootprintBenchmark extends Scenario {
     }
 
     private static double bytesPerReading(WeirServer server) throws IOException, InterruptedException, SQLException {
-        String size = server.site.engine() == Site.Engine.SQLITE
-                ? "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-                : "SELECT SUM(file_size) FROM information_schema.innodb_sys_tablespaces"
-                        + " WHERE name LIKE CONCAT(DATABASE(), '/%') AND name NOT LIKE '%/staging'";
+        String size = switch (server.site.engine()) {
+            case SQLITE -> "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
+            case MARIADB -> "SELECT SUM(file_size) FROM information_schema.innodb_sys_tablespaces"
+                    + " WHERE name LIKE CONCAT(DATABASE(), '/%') AND name NOT LIKE '%/staging'";
+            case POSTGRESQL -> "SELECT SUM(pg_total_relation_size(relid)) FROM pg_stat_user_tables WHERE relname <> 'staging'";
+        };
         return (double) server.site.number(size) / server.status().stored();
     }
 

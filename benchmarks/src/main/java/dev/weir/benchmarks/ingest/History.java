@@ -20,7 +20,7 @@ final class History {
     private static final int TRANSACTION = 200_000;
 
     private final Site site;
-    private final boolean sqlite;
+    private final Site.Engine engine;
     private final long bucketMs;
 
     /** Sets so many positions aside in a store that no server has used. */
@@ -30,7 +30,7 @@ final class History {
                 "UPDATE feeds SET last_position = " + positions + " WHERE name = 'readings'",
                 "UPDATE latest_cursor SET position = " + positions);
         this.site = site;
-        this.sqlite = site.engine() == Site.Engine.SQLITE;
+        this.engine = site.engine();
         this.bucketMs = site.number("SELECT bucket_ms FROM ledger");
     }
 
@@ -41,7 +41,7 @@ final class History {
 
     /** Leaves the store with just so many readings. The server must be idle. */
     void resetTo(long readings) throws SQLException {
-        site.execute(sqlite ? "DELETE FROM readings" : "TRUNCATE readings");
+        site.execute(engine == Site.Engine.SQLITE ? "DELETE FROM readings" : "TRUNCATE readings");
         long perBucket = bucketMs / Workload.STEP.toMillis();
         String device = quotient("seq", perBucket) + " % " + Workload.DEVICES;
         String sequence =
@@ -56,14 +56,14 @@ final class History {
                 now,
                 "CONCAT('" + Workload.ID_PREFIX + "', " + device + ")",
                 timeMs,
-                "1",
+                "TRUE",
                 now,
                 Integer.toString(TIMED),
                 sixteenBytes("seq"),
                 sequence,
                 "'application/json'",
                 Integer.toString(Workload.PAYLOAD_BYTES),
-                "x'" + HexFormat.of().formatHex(Workload.payload()) + "'");
+                unhex("'" + HexFormat.of().formatHex(Workload.payload()) + "'"));
         long stored = site.number("SELECT MAX(position) FROM readings");
         Report.require(stored == readings, "the history ends at " + stored + ", not at " + readings);
     }
@@ -76,21 +76,31 @@ final class History {
     private void fill(long rows, String insert, String... values) throws SQLException {
         for (long first = 0; first < rows; first += TRANSACTION) {
             long last = Math.min(rows, first + TRANSACTION) - 1;
-            String numbers = sqlite
-                    ? "(WITH RECURSIVE n(seq) AS (SELECT " + first + " UNION ALL SELECT seq + 1 FROM n WHERE seq < "
-                            + last + ") SELECT seq FROM n)"
-                    : "seq_" + first + "_to_" + last;
+            String numbers = switch (engine) {
+                case SQLITE -> "(WITH RECURSIVE n(seq) AS (SELECT " + first + " UNION ALL SELECT seq + 1 FROM n WHERE seq < "
+                        + last + ") SELECT seq FROM n)";
+                case MARIADB -> "seq_" + first + "_to_" + last;
+                case POSTGRESQL -> "generate_series(" + first + "::BIGINT, " + last + ") AS seq";
+            };
             site.execute(insert + " SELECT " + String.join(", ", values) + " FROM " + numbers);
         }
     }
 
     private String quotient(String dividend, long divisor) {
-        return "(" + dividend + (sqlite ? " / " : " DIV ") + divisor + ")";
+        return "(" + dividend + (engine == Site.Engine.MARIADB ? " DIV " : " / ") + divisor + ")";
     }
 
     /** Returns SQL for bytes that begin with a number of 48 bits. */
     private String sixteenBytes(String number) {
-        String hex = sqlite ? "PRINTF('%012x', " + number + ")" : "LPAD(HEX(" + number + "), 12, '0')";
-        return "UNHEX(CONCAT(" + hex + ", '" + "5a".repeat(10) + "'))";
+        String hex = switch (engine) {
+            case SQLITE -> "PRINTF('%012x', " + number + ")";
+            case MARIADB -> "LPAD(HEX(" + number + "), 12, '0')";
+            case POSTGRESQL -> "LPAD(TO_HEX(" + number + "), 12, '0')";
+        };
+        return unhex("CONCAT(" + hex + ", '" + "5a".repeat(10) + "')");
+    }
+
+    private String unhex(String hex) {
+        return engine == Site.Engine.POSTGRESQL ? "DECODE(" + hex + ", 'hex')" : "UNHEX(" + hex + ")";
     }
 }

@@ -9,7 +9,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "large-store",
         header = "The sustained rate with 20 million readings stored against 200,000; late and keyed messages there.",
-        description = "One warm server, with MariaDB's buffer pool at 128 MB, is met by a new fleet in each round:"
+        description = "One warm server, with the database's buffers at 128 MB, is met by a new fleet in each round:"
                 + " first with its readings cut back to 200,000 before each, then with the large history, which SQL"
                 + " puts in. The rest is measured as in sustained: the usual workload; late readings that land all over"
                 + " that history; and keyed messages, once the ledger of keys has been given as many keys.")

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 
 /** A run's figures, and how they stand to their targets. */
@@ -23,6 +24,10 @@ final class Results {
             figures.put(label, known);
         }
         return known;
+    }
+
+    Optional<Figure> known(String label) {
+        return Optional.ofNullable(figures.get(label));
     }
 
     void atLeast(Figure figure, double times, Figure other) {

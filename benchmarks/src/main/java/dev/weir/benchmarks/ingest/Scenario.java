@@ -28,7 +28,7 @@ abstract class Scenario implements Callable<Integer> {
             throw new ParameterException(spec.commandLine(), "--rounds and --seconds must be at least 1");
         }
         var results = new Results();
-        for (Site.Engine engine : engines.chosen) {
+        for (Site.Engine engine : engines.chosen.stream().sorted().toList()) {
             try (var arena = new Arena(engine, options, results)) {
                 measure(arena);
             }

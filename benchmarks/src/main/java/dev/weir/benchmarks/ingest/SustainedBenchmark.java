@@ -1,5 +1,6 @@
 package dev.weir.benchmarks.ingest;
 
+import dev.weir.benchmarks.Site;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -17,6 +18,9 @@ public final class SustainedBenchmark extends Scenario {
         String store = arena.engine.title();
         Figure weir = arena.sustained();
         arena.results.draw(new Chart.Bar(GROUP, "Weir on " + store, true, weir));
+        if (arena.engine == Site.Engine.POSTGRESQL) {
+            arena.sustainedOn(Site.Engine.MARIADB).ifPresent(mariaDb -> arena.results.atLeast(weir, 1, mariaDb));
+        }
         if (arena.options.alone) {
             return;
         }

@@ -30,7 +30,7 @@ public final class PgBouncer implements AutoCloseable {
                 pool_mode = transaction
                 server_round_robin = 1
                 """.formatted(serverPort, port, users));
-        process = folder.serve(program, List.of(settings.toString()), inFrontOf(server.url("postgres")));
+        process = folder.serve(List.of(), program, List.of(settings.toString()), inFrontOf(server.url("postgres")));
     }
 
     /** Returns the URL that reaches the same database through PgBouncer. */

@@ -144,31 +144,27 @@ public final class PostgreSqlServer implements AutoCloseable {
         return folder.write(name, text);
     }
 
-    /** Returns the server's processes, of which each connection has one. */
-    public List<ProcessHandle> processes() {
-        Process running = process;
-        return running == null
-                ? List.of()
-                : Stream.concat(Stream.of(running.toHandle()), running.descendants())
-                        .toList();
-    }
-
     /** Ends the server as a crash does, with nothing more written, and keeps its data. */
     public void kill() {
         Process running = process;
         if (running != null && running.isAlive()) {
             // After kill -9 its shared memory would stay allocated, and block a restart until all children had gone.
-            folder.run(program("pg_ctl"), List.of("kill", "QUIT", Long.toString(running.pid())));
+            folder.run(program("pg_ctl"), List.of("stop", "--pgdata=data", "--mode=immediate", "--no-wait"));
             running.onExit().join();
         }
     }
 
     /** Starts the server on its data and port, and returns once it takes connections. These settings come last. */
     public void restart(String... more) {
+        restartUnder(List.of(), more);
+    }
+
+    /** Does as {@link #restart} does, through a launcher such as {@code strace}. */
+    public void restartUnder(List<String> launcher, String... more) {
         List<String> own = List.of("port=" + port, "listen_addresses=127.0.0.1", "unix_socket_directories=");
         var arguments = new ArrayList<>(List.of("-D", folder.resolve("data").toString()));
         Stream.of(own, settings, List.of(more)).flatMap(List::stream).forEach(each -> arguments.add("--" + each));
-        process = folder.serve(program("postgres"), arguments, url("postgres"));
+        process = folder.serve(launcher, program("postgres"), arguments, url("postgres"));
     }
 
     @Override

@@ -60,14 +60,14 @@ final class ServerFolder {
 
     /** Runs a program to its successful end. */
     void run(Path program, List<String> arguments) {
-        if (start(program, arguments).onExit().join().exitValue() != 0) {
+        if (start(List.of(), program, arguments).onExit().join().exitValue() != 0) {
             throw new IllegalStateException(program + " failed:\n" + log());
         }
     }
 
-    /** Starts a server, and returns once it takes connections at the URL. */
-    Process serve(Path program, List<String> arguments, String url) {
-        Process server = start(program, arguments);
+    /** Starts a server under the launcher, which may be empty, and returns once it takes connections at the URL. */
+    Process serve(List<String> launcher, Path program, List<String> arguments, String url) {
+        Process server = start(launcher, program, arguments);
         Instant deadline = Instant.now().plus(PATIENCE);
         while (true) {
             try {
@@ -83,8 +83,8 @@ final class ServerFolder {
         }
     }
 
-    private Process start(Path program, List<String> arguments) {
-        var command = new ArrayList<String>();
+    private Process start(List<String> launcher, Path program, List<String> arguments) {
+        var command = new ArrayList<>(launcher);
         if (IS_ROOT) {
             Path setpriv = Prerequisite.program("setpriv", "the PostgreSQL suites, as root", "util-linux");
             command.addAll(List.of(setpriv.toString(), "--reuid=" + NOBODY, "--regid=" + NOBODY, "--clear-groups"));

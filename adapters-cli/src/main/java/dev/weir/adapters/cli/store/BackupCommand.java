@@ -42,7 +42,7 @@ public final class BackupCommand implements Action {
     public boolean run(PrintWriter out) throws IOException {
         if (where.db != null) {
             throw new IllegalArgumentException(
-                    "this copies only the embedded store; use mariadb-dump --single-transaction");
+                    "this copies only the embedded store; use pg_dump, or mariadb-dump --single-transaction");
         }
         stores.openExisting(where).close();
         long bytes;

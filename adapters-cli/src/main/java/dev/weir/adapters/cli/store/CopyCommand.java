@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
         description = "Copy the whole store to an empty one, on any engine. Stop the server first.",
         footer = {
             "%nAn unfinished copy refuses to be served. To start again, delete its folder or its tables.%n",
-            "  weir copy --to-db 'jdbc:mariadb://127.0.0.1/weir?user=weir&password=secret'"
+            "  weir copy --to-db 'jdbc:postgresql://127.0.0.1/weir?user=weir&password=secret'"
         })
 public final class CopyCommand implements Action {
 
@@ -30,7 +30,7 @@ public final class CopyCommand implements Action {
     @Nullable
     Path toData;
 
-    @Option(names = "--to-db", paramLabel = "JDBC_URL", description = "Copy to MariaDB; better given as WEIR_TO_DB.")
+    @Option(names = "--to-db", paramLabel = "JDBC_URL", description = "Copy to PostgreSQL or MariaDB; better given as WEIR_TO_DB.")
     @Nullable
     String toDb;
 

@@ -17,7 +17,7 @@ public final class StoreOptions {
     @Option(
             names = "--db",
             paramLabel = "JDBC_URL",
-            description = "Store in MariaDB, as in jdbc:mariadb://127.0.0.1/weir?user=weir&password=secret.")
+            description = "Store in PostgreSQL or MariaDB, as in jdbc:postgresql://127.0.0.1/weir?user=weir&password=secret.")
     @Nullable
     String db;
 

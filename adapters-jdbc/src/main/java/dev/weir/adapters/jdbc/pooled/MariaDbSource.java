@@ -17,9 +17,7 @@ import org.mariadb.jdbc.MariaDbDataSource;
  */
 final class MariaDbSource extends MariaDbDataSource {
     private static final String SHAPE = " must look like jdbc:mariadb://HOST:PORT/DATABASE?user=NAME&password=SECRET";
-    private static final int CONNECT_WAIT_MS = 5_000;
-    // Without it, a stalled connection would hold its task for ever.
-    private static final int ANSWER_WAIT_MS = 30_000;
+    private static final int CONNECT_WAIT_MS = (int) ServerDatabase.CONNECT_WAIT.toMillis();
 
     private final Configuration given;
     private volatile @Nullable Configuration initializing;
@@ -36,7 +34,7 @@ final class MariaDbSource extends MariaDbDataSource {
                 "retriesAllDown",
                 Integer.toString(hosts),
                 "socketTimeout",
-                Integer.toString(ANSWER_WAIT_MS),
+                Long.toString(ServerDatabase.ANSWER_WAIT.toMillis()),
                 "useServerPrepStmts",
                 "true",
                 "prepStmtCacheSize",

@@ -8,7 +8,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Where a store is, with what differs between engines in connecting to it. */
-public abstract sealed class StoreLocation permits SqliteFolder, MariaDbDatabase {
+public abstract sealed class StoreLocation permits SqliteFolder, ServerDatabase {
     StoreLocation() {}
 
     /**
@@ -17,7 +17,18 @@ public abstract sealed class StoreLocation permits SqliteFolder, MariaDbDatabase
      * @param urlSetting what to call the URL in an error
      */
     public static StoreLocation of(Path folder, @Nullable String url, String urlSetting) {
-        return url == null ? new SqliteFolder(folder) : new MariaDbDatabase(url.strip(), urlSetting);
+        return url == null ? new SqliteFolder(folder) : at(url.strip(), urlSetting);
+    }
+
+    private static StoreLocation at(String url, String urlSetting) {
+        if (url.startsWith(PostgreSqlDatabase.SCHEME)) {
+            return new PostgreSqlDatabase(url, urlSetting);
+        }
+        if (url.startsWith(MariaDbDatabase.SCHEME)) {
+            return new MariaDbDatabase(url, urlSetting);
+        }
+        throw new IllegalArgumentException(urlSetting + " must look like jdbc:postgresql://HOST:PORT/DATABASE or"
+                + " jdbc:mariadb://HOST:PORT/DATABASE; for SQLite, name a data folder instead");
     }
 
     /** Names the engine and the place, without any password. */
