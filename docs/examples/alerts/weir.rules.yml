@@ -60,6 +60,27 @@ groups:
         annotations:
           summary: No device has sent anything for half an hour.
 
+      - alert: WeirOutboxIsOld
+        expr: max by (job) (weir_outbox_backlog_age_seconds) > 60
+        for: 5m
+        labels: { severity: ticket }
+        annotations:
+          summary: Committed events have not reached their feeds for over a minute. Does a warning name a missing feed?
+
+      - alert: WeirConsumerFails
+        expr: max by (job, consumer) (weir_consumer_failures) >= 5
+        for: 5m
+        labels: { severity: page }
+        annotations:
+          summary: "The consumer {{ $labels.consumer }} keeps failing. The status has its last error."
+
+      - alert: WeirConsumerLags
+        expr: max by (job, consumer) (weir_consumer_lag_seconds) > 900
+        for: 5m
+        labels: { severity: ticket }
+        annotations:
+          summary: "The consumer {{ $labels.consumer }} is over 15 minutes behind. If it is no longer used, remove it."
+
       - alert: WeirBusDrops
         expr: rate(weir_bus_dropped_total[5m]) > 0
         for: 10m

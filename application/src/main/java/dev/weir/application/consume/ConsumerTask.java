@@ -165,6 +165,7 @@ public final class ConsumerTask implements Task {
         return Optional.ofNullable(retired ? null : problem).map(what -> "the consumer " + name + " " + what);
     }
 
+    @Override
     public String waitingOn() {
         return delivering ? "its handler" : "storage";
     }

@@ -77,6 +77,7 @@ public final class OutboxRelay implements Task {
         return published.values().stream().mapToInt(Integer::intValue).sum();
     }
 
+    @Override
     public long restNanos() {
         return restNanos;
     }
