@@ -27,10 +27,11 @@ import dev.weir.testkit.fault.Fault;
 import dev.weir.testkit.fault.FaultyStorage;
 import dev.weir.testkit.memory.MemoryStorage;
 import java.lang.reflect.Method;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -205,7 +206,8 @@ class BrokenRacesTest {
 
     /** Hides the number that a write took last, until a pause point has passed. */
     private static final class LateCommits implements Fault {
-        private final Set<Long> uncommitted = ConcurrentHashMap.newKeySet();
+        // Not a set: a write of duplicates takes no number, and must not reveal that of another.
+        private final Collection<Long> uncommitted = new ConcurrentLinkedQueue<>();
         private final LongSupplier lastNumber;
 
         LateCommits(LongSupplier lastNumber) {
