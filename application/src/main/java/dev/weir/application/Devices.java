@@ -8,17 +8,24 @@ import dev.weir.domain.device.DeviceRegistry;
 import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.monitoring.ActivityTracker;
+import dev.weir.domain.reading.Erasure;
 import dev.weir.domain.reading.HistoryQuery;
 import dev.weir.domain.reading.PageLimit;
 import dev.weir.domain.reading.Reading;
+import dev.weir.domain.reading.SeriesPoint;
+import dev.weir.domain.reading.SeriesStep;
 import dev.weir.domain.staging.Watermark;
 import dev.weir.domain.storage.Storage;
 import dev.weir.domain.time.TimeSource;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Managing devices and reading their history. Calls block, and throw {@link StorageException} if storage fails. */
@@ -27,9 +34,13 @@ public final class Devices {
     /** Each settlement reads the markers of all pending erasures. */
     public static final int MAX_PENDING_ERASURES = 10_000;
 
+    /** Each reading of a device is checked against those of its periods that are being deleted. */
+    public static final int MAX_PENDING_PERIODS = 1000;
+
     private static final int MAX_AT_ONCE = 100_000;
 
     private final Storage storage;
+    private final DeviceHistories histories;
     private final TimeSource time;
     private final Signal erasureBegun;
     private final Tails tails;
@@ -37,6 +48,7 @@ public final class Devices {
 
     Devices(Storage storage, TimeSource time, Signal erasureBegun, Tails tails, ActivityTracker activity) {
         this.storage = storage;
+        this.histories = new DeviceHistories(storage);
         this.time = time;
         this.erasureBegun = erasureBegun;
         this.tails = tails;
@@ -116,14 +128,63 @@ public final class Devices {
 
     /** Returns up to {@code limit} devices that have the text in their id or name, looking at 20,000 at most. */
     public DeviceSearch search(String text, @Nullable DeviceId after, int limit) {
-        return DeviceSearch.run(this, text, after, PageLimit.of(limit).items());
+        return DeviceSearch.run(this, text, null, after, PageLimit.of(limit).items());
+    }
+
+    /**
+     * Searches as {@link #search} does, among the devices whose newest reading was received more than {@code silentFor}
+     * ago. That is their entry in the latest feed, so a restart forgets none. A device without one is not among them.
+     */
+    public DeviceSearch searchSilent(Duration silentFor, String text, @Nullable DeviceId after, int limit) {
+        if (silentFor.isNegative()) {
+            throw new IllegalArgumentException("a device cannot be silent for a negative time: " + silentFor);
+        }
+        long nowMs = time.wallMs();
+        Function<List<DeviceId>, Map<DeviceId, Long>> silentAmong =
+                ids -> storage.history().latestReceivedAtMs(ids).entrySet().stream()
+                        .filter(last -> Duration.ofMillis(nowMs - last.getValue()).compareTo(silentFor) > 0)
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        return DeviceSearch.run(this, text, silentAmong, after, PageLimit.of(limit).items());
     }
 
     /** Returns 1 to 1,000 readings by device time. Only an empty list means that there are no more. */
     public List<Reading> history(HistoryQuery query, int limit) {
-        PageLimit bounds = PageLimit.of(limit);
-        return Readings.withoutErased(
-                storage, last -> storage.history().read(last == null ? query : query.following(last), bounds));
+        return histories.page(query, PageLimit.of(limit));
+    }
+
+    /**
+     * Returns a point for each step of the period that has numbers, oldest first. It reads each reading of the period,
+     * and holds only the points. An open end of the period, as in {@link HistoryQuery#all}, stands for the device's first
+     * or last reading.
+     *
+     * @param field gives a payload's number, or null to leave it out. A number that is not finite is left out too
+     * @throws IllegalArgumentException at once, for a period of more than {@value SeriesStep#MAX_STEPS} steps
+     */
+    public List<SeriesPoint> series(HistoryQuery period, SeriesStep step, Function<byte[], @Nullable Number> field) {
+        return histories.series(period, step, field);
+    }
+
+    /**
+     * Deletes the device's messages of a period, with both of its ends: those that have been acknowledged, whether they
+     * are staged, stored or quarantined. History, series and the feeds are without them when this returns, and their rows
+     * go in the background, as those of an {@linkplain #erase erasure} do. A later resend is stored as a new reading.
+     *
+     * @throws StorageException also while {@value #MAX_PENDING_PERIODS} periods or {@value #MAX_PENDING_ERASURES}
+     *     erasures are pending: try again later
+     */
+    public void deleteReadings(DeviceId id, long firstMs, long lastMs) {
+        if (firstMs > lastMs) {
+            throw new IllegalArgumentException("the period ends before it starts");
+        }
+        requireRoomForErasure();
+        Collection<Erasure> pending = storage.erasures().pending().values();
+        if (pending.stream().mapToInt(erasure -> erasure.periods().size()).sum() >= MAX_PENDING_PERIODS) {
+            throw new StorageException(MAX_PENDING_PERIODS + " periods are being deleted, which is the limit");
+        }
+        Watermark staged = Watermark.of(storage.staging().boundaries());
+        storage.erasures().beginPeriod(id, firstMs, lastMs, staged, time.wallMs());
+        erasureBegun.raise();
+        tails.forget(FeedName::isBuiltIn);
     }
 
     /**
@@ -133,9 +194,7 @@ public final class Devices {
      * @throws StorageException also while {@value #MAX_PENDING_ERASURES} erasures are pending: try again later
      */
     public void erase(DeviceId id) {
-        if (storage.housekeeping().pendingErasures() >= MAX_PENDING_ERASURES) {
-            throw new StorageException(MAX_PENDING_ERASURES + " erasures are pending, which is the limit");
-        }
+        requireRoomForErasure();
         Watermark staged = Watermark.of(storage.staging().boundaries());
         storage.erasures().begin(id, staged, storage.registry().lastRevision(), time.wallMs());
         // After the marker, so that a settler sees one or the other, and does not register the device again.
@@ -145,8 +204,14 @@ public final class Devices {
         activity.forget(id);
     }
 
-    /** Returns how many erasures are unfinished. Their data is no longer served, but may still be in the store's files. */
+    /** Returns how many devices have an unfinished erasure or deletion. Its data is no longer served, but may still be in the store's files. */
     public int pendingErasures() {
         return storage.housekeeping().pendingErasures();
+    }
+
+    private void requireRoomForErasure() {
+        if (pendingErasures() >= MAX_PENDING_ERASURES) {
+            throw new StorageException(MAX_PENDING_ERASURES + " erasures are pending, which is the limit");
+        }
     }
 }

@@ -41,7 +41,7 @@ public final class Readings {
                 !page.isEmpty();
                 page = pageAfter.apply(page.get(page.size() - 1))) {
             List<Reading> kept = page.stream()
-                    .filter(reading -> !Erasure.hides(pending, reading.message().device(), reading.position()))
+                    .filter(reading -> !Erasure.hides(pending, reading))
                     .toList();
             if (!kept.isEmpty()) {
                 return kept;

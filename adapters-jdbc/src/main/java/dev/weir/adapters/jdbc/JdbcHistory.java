@@ -1,25 +1,24 @@
 package dev.weir.adapters.jdbc;
 
+import static dev.weir.adapters.jdbc.schema.Tables.LATEST;
 import static dev.weir.adapters.jdbc.schema.Tables.READINGS;
 
-import dev.weir.domain.message.Fingerprint;
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.lease.Fence;
 import dev.weir.domain.reading.History;
 import dev.weir.domain.reading.HistoryCursor;
 import dev.weir.domain.reading.HistoryQuery;
 import dev.weir.domain.reading.PageLimit;
 import dev.weir.domain.reading.Reading;
-import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import org.jooq.Condition;
-import org.jooq.Field;
-import org.jooq.impl.DSL;
+import java.util.Map;
+import java.util.function.BiConsumer;
 
-/** Seeks the device in each bucket of the period, and ends a page with the first run of buckets that has readings. */
 final class JdbcHistory implements History {
-    private static final Field<Integer> NANOS = DSL.greatest(READINGS.READING_NANOS, DSL.inline(0));
-
     private final Database database;
 
     JdbcHistory(Database database) {
@@ -29,11 +28,14 @@ final class JdbcHistory implements History {
     @Override
     public List<Reading> read(HistoryQuery query, PageLimit limit) {
         return database.read(transaction -> {
+            List<Long> positions = HistoryPage.find(transaction, query, limit).stream()
+                    .map(HistoryCursor::position)
+                    .toList();
             var readings = new ArrayList<Reading>();
-            for (List<Long> positions : Chunks.of(positions(transaction, query, limit))) {
-                readings.addAll(ReadingRows.fetch(transaction, READINGS.POSITION.in(positions)));
+            for (List<Long> chunk : Chunks.of(positions)) {
+                readings.addAll(ReadingRows.fetch(transaction, READINGS.POSITION.in(chunk)));
             }
-            readings.sort(Comparator.comparing(Reading::historyCursor));
+            readings.sort(Comparator.comparing(Reading::historyCursor, query.order()));
             return readings;
         });
     }
@@ -43,55 +45,42 @@ final class JdbcHistory implements History {
         return database.read(transaction -> ReadingRows.page(transaction, READINGS.POSITION.gt(position), limit));
     }
 
-    private static List<Long> positions(Transaction transaction, HistoryQuery query, PageLimit limit)
-            throws SQLException {
-        HistoryCursor after = query.after();
-        long firstMs = after == null ? query.firstMs() : Math.max(query.firstMs(), after.timeMs());
-        Condition wanted =
-                READINGS.DEVICE.eq(query.device().value()).and(READINGS.READING_TIME.between(firstMs, query.lastMs()));
-        if (after != null) {
-            wanted = wanted.and(READINGS.READING_TIME.gt(after.timeMs()).or(laterInItsMillisecond(after)));
-        }
-        TimeBuckets widths = TimeBuckets.of(transaction);
-        long nextBucket = widths.bucketOf(firstMs);
-        while (true) {
-            List<Long> buckets = TimeBuckets.inUse(transaction, nextBucket, widths.bucketOf(query.lastMs()));
-            if (buckets.isEmpty()) {
-                return List.of();
-            }
-            Condition candidates = READINGS.TIME_BUCKET.in(buckets).and(wanted);
-            // The index finds the page's last millisecond, so that only the readings up to there need sorting.
-            List<Long> times = MessageColumns.fetch(
-                    transaction
-                            .sql()
-                            .select(READINGS.READING_TIME)
-                            .from(TimeBuckets.readingsByBucket(transaction))
-                            .where(candidates)
-                            .orderBy(READINGS.TIME_BUCKET, READINGS.DEVICE, READINGS.READING_TIME)
-                            .limit(limit.items()),
-                    row -> row.getLong(1));
-            if (!times.isEmpty()) {
-                long lastMs = times.get(times.size() - 1);
-                var sizes = transaction
-                        .sql()
-                        .select(READINGS.POSITION, MessageColumns.size(READINGS))
-                        .from(TimeBuckets.readingsByBucket(transaction))
-                        .where(
-                                candidates,
-                                READINGS.TIME_BUCKET.le(widths.bucketOf(lastMs)),
-                                READINGS.READING_TIME.le(lastMs))
-                        .orderBy(READINGS.READING_TIME, NANOS, READINGS.POSITION)
-                        .limit(limit.items());
-                return SizedKeys.fitting(sizes, limit);
-            }
-            nextBucket = buckets.get(buckets.size() - 1) + 1;
-        }
+    @Override
+    public void scan(DeviceId device, long firstMs, long lastMs, BiConsumer<HistoryCursor, byte[]> visitor) {
+        PayloadScan.run(database, new HistoryQuery(device, firstMs, lastMs, null), visitor);
     }
 
-    private static Condition laterInItsMillisecond(HistoryCursor after) {
-        Condition later =
-                NANOS.gt(after.nanos()).or(NANOS.eq(after.nanos()).and(READINGS.POSITION.gt(after.position())));
-        Fingerprint passed = after.passedFingerprint();
-        return passed == null ? later : later.and(READINGS.FINGERPRINT.gt(passed.toBytes()));
+    @Override
+    public Map<DeviceId, Long> latestReceivedAtMs(Collection<DeviceId> devices) {
+        return database.read(transaction -> {
+            var times = new HashMap<DeviceId, Long>();
+            for (List<String> ids :
+                    Chunks.of(devices.stream().map(DeviceId::value).toList())) {
+                transaction
+                        .sql()
+                        .select(LATEST.DEVICE, LATEST.RECEIVED_AT)
+                        .from(LATEST)
+                        .where(LATEST.DEVICE.in(ids), LATEST.RECEIVED_AT.isNotNull())
+                        .forEach(row -> times.put(DeviceId.of(row.value1()), row.value2()));
+            }
+            return times;
+        });
+    }
+
+    @Override
+    public boolean maintain(Fence fence) {
+        // Usually there is nothing to do, and finding that out should take no lock.
+        if (!database.read(transaction -> DeviceSpans.isBehind(transaction) || StaleSpans.anyUnused(transaction))) {
+            return false;
+        }
+        JdbcLeases.update(database, fence, transaction -> {
+            Ledger.lock(transaction);
+            if (DeviceSpans.isBehind(transaction)) {
+                DeviceSpans.catchUp(transaction);
+            } else {
+                StaleSpans.deleteSomeUnused(transaction);
+            }
+        });
+        return true;
     }
 }

@@ -12,17 +12,21 @@ import dev.weir.domain.feed.LatestCandidate;
 import dev.weir.domain.feed.LatestReadings;
 import dev.weir.domain.lease.Fence;
 import dev.weir.domain.message.Arrival;
+import dev.weir.domain.reading.Erasure;
 import dev.weir.domain.reading.PageLimit;
 import dev.weir.domain.reading.Reading;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.ResultQuery;
+import org.jooq.SelectLimitStep;
 
 final class JdbcLatest implements LatestReadings {
     private static final List<Field<?>> COLUMNS =
@@ -49,7 +53,17 @@ final class JdbcLatest implements LatestReadings {
 
     @Override
     public List<LatestCandidate> readingsAfter(long position, int limit) {
-        return database.read(transaction -> candidates(transaction
+        return database.read(transaction ->
+                candidates(readings(transaction, READINGS.POSITION.gt(position)).limit(limit)));
+    }
+
+    /** Returns the matching readings, in the order of their positions. */
+    static List<LatestCandidate> candidates(Transaction transaction, Condition which) throws SQLException {
+        return candidates(readings(transaction, which));
+    }
+
+    private static SelectLimitStep<?> readings(Transaction transaction, Condition which) {
+        return transaction
                 .sql()
                 .select(
                         READINGS.DEVICE,
@@ -60,9 +74,8 @@ final class JdbcLatest implements LatestReadings {
                         READINGS.RECEIVED_AT,
                         READINGS.STORED_AT)
                 .from(READINGS)
-                .where(READINGS.POSITION.gt(position))
-                .orderBy(READINGS.POSITION)
-                .limit(limit)));
+                .where(which)
+                .orderBy(READINGS.POSITION);
     }
 
     private static List<LatestCandidate> candidates(ResultQuery<?> query) throws SQLException {
@@ -100,6 +113,21 @@ final class JdbcLatest implements LatestReadings {
     /** Returns the positions of the candidates that replace their devices' entries. */
     private static NavigableSet<Long> winners(Transaction transaction, List<LatestCandidate> candidates)
             throws SQLException {
+        List<DeviceId> devices = candidates.stream().map(LatestCandidate::device).toList();
+        Map<DeviceId, LatestCandidate> held = entries(transaction, devices);
+        Map<DeviceId, Erasure> erasures = JdbcErasures.markers(transaction, devices);
+        var winners = new TreeSet<Long>();
+        for (LatestCandidate candidate : candidates) {
+            LatestCandidate entry = held.get(candidate.device());
+            if ((entry == null || candidate.replaces(entry)) && !isErased(candidate, erasures)) {
+                winners.add(candidate.position());
+            }
+        }
+        return winners;
+    }
+
+    private static Map<DeviceId, LatestCandidate> entries(Transaction transaction, List<DeviceId> devices)
+            throws SQLException {
         var entries = transaction
                 .sql()
                 .select(
@@ -111,19 +139,36 @@ final class JdbcLatest implements LatestReadings {
                         LATEST.RECEIVED_AT,
                         LATEST.APPENDED_AT)
                 .from(LATEST)
-                .where(LATEST.DEVICE.in(candidates.stream()
-                        .map(candidate -> candidate.device().value())
-                        .toList()));
-        var held = new HashMap<DeviceId, LatestCandidate>();
-        candidates(entries).forEach(entry -> held.put(entry.device(), entry));
-        var winners = new TreeSet<Long>();
-        for (LatestCandidate candidate : candidates) {
-            LatestCandidate entry = held.get(candidate.device());
-            if (entry == null || candidate.replaces(entry)) {
-                winners.add(candidate.position());
-            }
+                .where(LATEST.DEVICE.in(devices.stream().map(DeviceId::value).toList()));
+        return candidates(entries).stream().collect(Collectors.toMap(LatestCandidate::device, entry -> entry));
+    }
+
+    static boolean isErased(LatestCandidate reading, Map<DeviceId, Erasure> erasures) {
+        return Erasure.hides(
+                erasures, reading.device(), reading.position(), reading.deviceTime(), reading.receivedAtMs());
+    }
+
+    /**
+     * Gives a device the entry that it would have without the readings that its marker hides. An entry that is not
+     * hidden may be replaced too, by a reading that lost to a hidden one in a round that is yet to be published. The feed
+     * must be locked.
+     */
+    static void reconsider(Transaction transaction, Timelines timelines, NewestReading newest, long nowMs)
+            throws SQLException {
+        DeviceId device = newest.without().device();
+        LatestCandidate best = newest.found();
+        LatestCandidate entry = entries(transaction, List.of(device)).get(device);
+        boolean erased = entry != null
+                && !entry.equals(LatestCandidate.ofErasure(device, entry.position()))
+                && isErased(entry, JdbcErasures.markers(transaction, List.of(device)));
+        if (best != null && (entry == null || erased || best.replaces(entry))) {
+            Timelines.Timeline timeline = timelines.open(transaction, FeedName.LATEST);
+            long lastPosition = FeedRows.describe(transaction, FeedName.LATEST).lastPosition();
+            var winner = new TreeSet<>(Set.of(best.position()));
+            timelines.extendFeed(transaction, timeline, copy(transaction, winner, lastPosition, timeline.id(), nowMs));
+        } else if (erased) {
+            erase(transaction, timelines, device, newest.searchedTo(), nowMs);
         }
-        return winners;
     }
 
     /** Replaces entries by the readings that are still stored, a page at a time, and returns the last position. */
@@ -143,7 +188,6 @@ final class JdbcLatest implements LatestReadings {
                             .toList());
             var insert = BulkInsert.into(transaction, LATEST, COLUMNS);
             for (Reading reading : readings) {
-
                 var arrival = new Arrival(reading.message(), reading.receivedAtMs(), true);
                 insert.add(MessageColumns.row(arrival, ++position, timeline, nowMs, reading.position()));
             }

@@ -6,6 +6,7 @@ import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.message.Arrival;
 import dev.weir.domain.message.Fingerprint;
 import dev.weir.domain.message.IdentityKind;
+import dev.weir.domain.reading.HistoryQuery;
 import dev.weir.domain.reading.PageLimit;
 import dev.weir.domain.reading.Reading;
 import java.sql.SQLException;
@@ -21,6 +22,13 @@ final class ReadingRows {
             MessageColumns.after(READINGS, READINGS.POSITION, READINGS.TIMELINE, READINGS.STORED_AT);
 
     private ReadingRows() {}
+
+    /** Selects the device's readings in the query's period. To use the index, name their buckets too. */
+    static Condition of(HistoryQuery period) {
+        return READINGS.DEVICE
+                .eq(period.device().value())
+                .and(READINGS.READING_TIME.between(period.firstMs(), period.lastMs()));
+    }
 
     /** Returns the matching readings in position order. The caller has ensured that they fit in memory. */
     static List<Reading> fetch(Transaction transaction, Condition which) throws SQLException {
@@ -71,6 +79,7 @@ final class ReadingRows {
                     .where(READINGS.POSITION.in(chunk))
                     .execute();
             TimeBuckets.forgetEmpty(transaction, buckets);
+            StaleSpans.markEmptyDays(transaction, buckets);
         }
     }
 }

@@ -44,6 +44,11 @@ final class ScrubbingErasures implements Erasures {
     }
 
     @Override
+    public void beginPeriod(DeviceId device, long firstMs, long lastMs, Watermark staged, long nowMs) {
+        erasures.beginPeriod(device, firstMs, lastMs, staged, nowMs);
+    }
+
+    @Override
     public Map<DeviceId, Erasure> pending() {
         sinceListing.remove();
         return erasures.pending();

@@ -64,7 +64,7 @@ record TimeBuckets(long widthMs) {
         return found;
     }
 
-    /** Deletes the buckets that hold no reading, which each history query and erasure would otherwise keep searching. */
+    /** Deletes those of the buckets that hold no reading. */
     static void forgetEmpty(Transaction transaction, Set<Long> buckets) {
         // Not NOT EXISTS, which MariaDB may answer by reading the whole index.
         var anyReading = DSL.field(DSL.select(READINGS.POSITION)
@@ -79,13 +79,13 @@ record TimeBuckets(long widthMs) {
     }
 
     /** Returns the first buckets in the range that hold a reading: as many as one query should seek. */
-    static List<Long> inUse(Transaction transaction, long first, long last) {
+    static List<Long> inUse(Transaction transaction, long first, long last, boolean descending) {
         return transaction
                 .sql()
                 .select(TIME_BUCKETS.TIME_BUCKET)
                 .from(TIME_BUCKETS)
                 .where(TIME_BUCKETS.TIME_BUCKET.between(first, last))
-                .orderBy(TIME_BUCKETS.TIME_BUCKET)
+                .orderBy(descending ? TIME_BUCKETS.TIME_BUCKET.desc() : TIME_BUCKETS.TIME_BUCKET.asc())
                 .limit(Chunks.IN_LIST)
                 .fetch(TIME_BUCKETS.TIME_BUCKET);
     }

@@ -38,8 +38,10 @@ public final class Eraser implements FencedTask {
         if (erasure == null) {
             return 0;
         }
-        // A crash may have left it registered.
-        storage.registry().remove(erasure.device(), erasure.registryRevision(), time.wallMs());
+        if (erasure.removesDevice()) {
+            // A crash may have left it registered.
+            storage.registry().remove(erasure.device(), erasure.registryRevision(), time.wallMs());
+        }
         if (erasure.swept()) {
             storage.erasures().end(erasure, fence);
         } else {
@@ -68,6 +70,9 @@ public final class Eraser implements FencedTask {
     }
 
     private boolean coversAny(Erasure erasure, Set<BatchId> staged) {
+        if (erasure.periods().stream().anyMatch(period -> staged.stream().anyMatch(period.staged()::covers))) {
+            return true;
+        }
         Watermark watermark = erasure.staged();
         return watermark != null
                 ? staged.stream().anyMatch(watermark::covers)

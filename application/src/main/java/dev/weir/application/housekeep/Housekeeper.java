@@ -22,7 +22,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Applies compaction and retention, a short step at a time. The feeds take turns, so none waits for a large one. */
+/** Applies compaction and retention, and maintains the history's indexes, a short step at a time. The feeds take turns, so none waits for a large one. */
 public final class Housekeeper implements FencedTask {
     private static final int STEP_ENTRIES = 1000;
     // Readings that only leave the feed are not written to, so many more make one step.
@@ -37,6 +37,7 @@ public final class Housekeeper implements FencedTask {
     private final Expiry readingExpiry;
     private final Queue<Feed> round = new ArrayDeque<>();
     private long nextRoundNanos;
+    private boolean maintenanceDue;
 
     public Housekeeper(
             Storage storage, TimeSource time, @Nullable Duration readingRetention, Duration compactionDelay) {
@@ -58,7 +59,9 @@ public final class Housekeeper implements FencedTask {
                     .filter(feed -> !queued.contains(feed.name()))
                     .forEach(round::add);
             nextRoundNanos = nowNanos + ROUND_NANOS;
+            maintenanceDue = true;
         }
+        boolean maintained = maintainIndexes(fence);
         // Dequeued first, so that a feed whose step keeps failing does not stop the others.
         for (Feed feed = round.poll(); feed != null; feed = round.poll()) {
             if (tidy(feed, fence)) {
@@ -66,7 +69,16 @@ public final class Housekeeper implements FencedTask {
                 return 1;
             }
         }
-        return 0;
+        return maintained ? 1 : 0;
+    }
+
+    /** After a failure it waits for the next round, so that the feeds get their turns. */
+    private boolean maintainIndexes(Fence fence) {
+        if (maintenanceDue) {
+            maintenanceDue = false;
+            maintenanceDue = storage.history().maintain(fence);
+        }
+        return maintenanceDue;
     }
 
     /** Does all that is due, on the caller's thread. */

@@ -7,7 +7,7 @@ import dev.weir.domain.staging.Watermark;
 import java.util.Map;
 
 /**
- * The port that removes a device's data in short steps. It shares its store with deduplication.
+ * The port that removes a device's data, or a period of it, in short steps. It shares its store with deduplication.
  *
  * <p><b>Atomicity.</b> Each call is one transaction, which also adjusts the totals. Each
  * settlement that commits after a marker leaves out what the marker covers.
@@ -27,12 +27,19 @@ public interface Erasures {
      */
     void begin(DeviceId device, Watermark staged, long registryRevision, long nowMs);
 
+    /**
+     * Adds the period, with both of its ends, to the device's marker, or to a {@linkplain Erasure#keepingDevice new one}.
+     * In the same transaction the device's entry in the latest feed becomes the newest of the readings that stay, or a
+     * tombstone if the entry is in the period and none stays. No publication brings an erased reading back.
+     */
+    void beginPeriod(DeviceId device, long firstMs, long lastMs, Watermark staged, long nowMs);
+
     /** Returns the markers by device. */
     Map<DeviceId, Erasure> pending();
 
     /**
-     * Deletes some of the readings and quarantined messages that the device had at {@link #begin}, with their
-     * deduplication keys. The step that finds no more marks the erasure as swept.
+     * Deletes some of the readings and quarantined messages that the marker covers, with their deduplication keys.
+     * The step that finds no more marks the erasure as swept.
      */
     void sweep(DeviceId device, Fence fence);
 

@@ -9,7 +9,9 @@ import static dev.weir.testkit.contract.Samples.PUMP;
 import static dev.weir.testkit.contract.Samples.keyed;
 import static dev.weir.testkit.contract.Samples.message;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.feed.Entry;
 import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.feed.Filter;
@@ -25,7 +27,9 @@ import dev.weir.domain.reading.HistoryCursor;
 import dev.weir.domain.reading.HistoryQuery;
 import dev.weir.domain.reading.PageLimit;
 import dev.weir.domain.reading.Reading;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -171,6 +175,78 @@ public interface HistoryContract extends StorageFixture {
         driver().store(AWKWARD_IDS.stream().map(id -> message(id, 1)).toList());
 
         AWKWARD_IDS.forEach(id -> assertThat(driver().history(id)).containsExactly(message(id, 1)));
+    }
+
+    @Test
+    default void newestFirstIsTheSameHistoryReversedWhereverItsPagesEnd() {
+        List<Message> monthly = IntStream.range(1, 60)
+                .mapToObj(n -> Message.timed(METER, "", NOW - n * 29 * DAY, Payload.json("{}")))
+                .toList();
+        List<Message> finer = IntStream.of(300, 100, 200)
+                .mapToObj(nanos -> message(METER, 0).withDeviceTime(new DeviceTime(NOW, nanos)))
+                .toList();
+        driver().store(Samples.joined(Samples.joined(finer, monthly), Samples.awkwardMessages()));
+
+        for (HistoryQuery query : List.of(HistoryQuery.all(METER), new HistoryQuery(METER, NOW - 58 * DAY, NOW, null))) {
+            var reversed = new ArrayList<>(driver().history(query, PageLimit.FULL));
+            Collections.reverse(reversed);
+            for (int items : List.of(4, 1000)) {
+                assertThat(driver().history(query.newestFirst(), PageLimit.of(items)))
+                        .contains(monthly.get(1))
+                        .isEqualTo(reversed);
+            }
+        }
+    }
+
+    @Test
+    default void aScanVisitsEachReadingOfThePeriodOnceWithItsPayload() {
+        List<Message> daily = IntStream.range(1, 800)
+                .mapToObj(day -> Message.timed(METER, "", NOW - day * DAY, Payload.json("" + day)))
+                .toList();
+        List<Message> others = List.of(Samples.sized(METER, 2, 70_000), Samples.sized(METER, 3, 0), message(PUMP, 0));
+        driver().store(Samples.joined(Samples.joined(daily, others), Samples.awkwardMessages()));
+
+        for (long lastMs : List.of(NOW, Long.MAX_VALUE)) {
+            var visited = new ArrayList<Map.Entry<HistoryCursor, ByteBuffer>>();
+            storage()
+                    .history()
+                    .scan(METER, 0, lastMs, (place, payload) -> visited.add(Map.entry(place, ByteBuffer.wrap(payload))));
+
+            visited.sort(Map.Entry.comparingByKey());
+            assertThat(visited)
+                    .hasSizeGreaterThan(daily.size())
+                    .isEqualTo(driver().historyPages(new HistoryQuery(METER, 0, lastMs, null), PageLimit.FULL).stream()
+                            .flatMap(List::stream)
+                            .map(reading -> Map.entry(
+                                    reading.historyCursor(),
+                                    ByteBuffer.wrap(reading.message().payload().bytes())))
+                            .toList());
+        }
+    }
+
+    @Test
+    default void whatAVisitorThrowsPassesThroughAndIsNoFaultOfTheStore() {
+        driver().store(message(METER, 1));
+        var thrown = new IllegalArgumentException("not a number");
+
+        assertThatThrownBy(() -> storage().history().scan(METER, 0, Long.MAX_VALUE, (place, payload) -> {
+                    throw thrown;
+                }))
+                .isSameAs(thrown);
+        assertThat(storage().problems()).isEmpty();
+    }
+
+    @Test
+    default void theTimeOfReceiptIsKnownForEachEntryOfLatestButATombstone() {
+        DeviceId erased = DeviceId.of("erased");
+        driver().settle(List.of(new Arrival(message(METER, 1), NOW - DAY, true)), List.of());
+        driver().store(message(erased, 1), message(DeviceId.of("not asked for"), 1));
+        storage().latest().publish(storage().latest().readingsAfter(0, 3), 0, NOW, Fence.NONE);
+        driver().beginErasure(erased);
+        reopen();
+
+        assertThat(storage().history().latestReceivedAtMs(List.of(METER, PUMP, erased)))
+                .isEqualTo(Map.of(METER, NOW - DAY));
     }
 
     private List<Message> period(long firstMs, long lastMs) {

@@ -58,7 +58,7 @@ final class MemoryHousekeeping implements Housekeeping {
     public void deleteReadings(long position, Fence fence) {
         synchronized (store) {
             store.leases.check(fence);
-            store.delete(position, message -> true);
+            store.delete(position, reading -> true);
             expire(FeedName.READINGS, position, fence);
         }
     }

@@ -7,10 +7,13 @@ import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.feed.LatestCandidate;
 import dev.weir.domain.feed.LatestReadings;
 import dev.weir.domain.lease.Fence;
+import dev.weir.domain.message.Message;
+import dev.weir.domain.reading.Erasure;
 import dev.weir.domain.reading.Reading;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 final class MemoryLatest implements LatestReadings {
     private final MemoryReadings store;
@@ -35,12 +38,7 @@ final class MemoryLatest implements LatestReadings {
         synchronized (store) {
             return MemoryFeeds.after(store.byPosition, position)
                     .limit(limit)
-                    .map(reading -> new LatestCandidate(
-                            reading.message().device(),
-                            reading.position(),
-                            reading.message().deviceTime(),
-                            reading.receivedAtMs(),
-                            reading.storedAtMs()))
+                    .map(MemoryLatest::candidate)
                     .toList();
         }
     }
@@ -61,7 +59,7 @@ final class MemoryLatest implements LatestReadings {
 
     private void copy(LatestCandidate winner, long nowMs) {
         Reading reading = store.byPosition.get(winner.position());
-        if (reading != null) {
+        if (reading != null && !Erasure.hides(store.erasures, reading)) {
             replace(reading.message().device(), winner, Entry.of(reading).content(), nowMs);
         }
     }
@@ -71,7 +69,31 @@ final class MemoryLatest implements LatestReadings {
         replace(device, LatestCandidate.ofErasure(device, store.lastPosition), tombstone, nowMs);
     }
 
+    /** Gives the device the entry that it would have without the readings that its marker hides. */
+    void reconsider(DeviceId device, long nowMs) {
+        Optional<LatestCandidate> newest = store.byPosition.values().stream()
+                .filter(reading -> reading.message().device().equals(device) && !Erasure.hides(store.erasures, reading))
+                .map(MemoryLatest::candidate)
+                .reduce((earlier, later) -> later.replaces(earlier) ? later : earlier);
+        LatestCandidate entry = held.containsKey(device) ? held.get(device).rank : null;
+        boolean erased = entry != null
+                && store.latestReceivedAtMs.containsKey(device)
+                && Erasure.hides(store.erasures, device, entry.position(), entry.deviceTime(), entry.receivedAtMs());
+        if (newest.isPresent() && (entry == null || erased || newest.get().replaces(entry))) {
+            copy(newest.get(), nowMs);
+        } else if (erased) {
+            erase(device, nowMs);
+        }
+    }
+
+    private static LatestCandidate candidate(Reading reading) {
+        Message message = reading.message();
+        return new LatestCandidate(
+                message.device(), reading.position(), message.deviceTime(), reading.receivedAtMs(), reading.storedAtMs());
+    }
+
     private void replace(DeviceId device, LatestCandidate rank, Content content, long nowMs) {
+        store.latestReceivedAtMs.compute(device, (id, earlier) -> content.isTombstone() ? null : rank.receivedAtMs());
         Held before = held.put(device, new Held(rank, feed.add(content, nowMs)));
         if (before != null) {
             feed.entries.remove(before.position);

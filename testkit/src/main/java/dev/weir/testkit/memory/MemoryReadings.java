@@ -3,21 +3,21 @@ package dev.weir.testkit.memory;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.message.Arrival;
 import dev.weir.domain.message.Identity;
-import dev.weir.domain.message.Message;
 import dev.weir.domain.reading.Erasure;
 import dev.weir.domain.reading.History;
-import dev.weir.domain.reading.HistoryCursor;
 import dev.weir.domain.reading.HistoryQuery;
 import dev.weir.domain.reading.PageLimit;
 import dev.weir.domain.reading.Quarantine;
 import dev.weir.domain.reading.Reading;
 import dev.weir.domain.reading.Tally;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -34,6 +34,7 @@ final class MemoryReadings implements History {
     private final Map<Identity, List<Identity>> identities = new HashMap<>();
     final List<Quarantine.Item> quarantined = new ArrayList<>();
     final Map<DeviceId, Erasure> erasures = new HashMap<>();
+    final Map<DeviceId, Long> latestReceivedAtMs = new HashMap<>();
     Tally totals = Tally.ZERO;
 
     long lastPosition;
@@ -62,9 +63,9 @@ final class MemoryReadings implements History {
      * Deletes the matching readings up to and including the position, with their deduplication keys, and returns how
      * many.
      */
-    int delete(long position, Predicate<Message> which) {
+    int delete(long position, Predicate<Reading> which) {
         List<Reading> doomed = byPosition.headMap(position, true).values().stream()
-                .filter(reading -> which.test(reading.message()))
+                .filter(which)
                 .toList();
         for (Reading reading : doomed) {
             byPosition.remove(reading.position());
@@ -84,13 +85,16 @@ final class MemoryReadings implements History {
 
     @Override
     public synchronized List<Reading> read(HistoryQuery query, PageLimit limit) {
-        HistoryCursor after = query.after();
         Stream<Reading> history = byPosition.values().stream()
-                .filter(reading -> reading.message().device().equals(query.device()))
-                .filter(reading -> reading.historyCursor().timeMs() >= query.firstMs())
-                .filter(reading -> reading.historyCursor().timeMs() <= query.lastMs())
-                .filter(reading -> after == null || after.precedes(reading))
-                .sorted(Comparator.comparing(Reading::historyCursor));
+                .filter(query::includes)
+                .sorted(Comparator.comparing(Reading::historyCursor, query.order()));
         return limit.take(history.iterator(), reading -> reading.message().size());
+    }
+
+    @Override
+    public synchronized Map<DeviceId, Long> latestReceivedAtMs(Collection<DeviceId> devices) {
+        var found = new HashMap<>(latestReceivedAtMs);
+        found.keySet().retainAll(Set.copyOf(devices));
+        return found;
     }
 }

@@ -1,0 +1,35 @@
+-- Lets one device be read at the cost of its own readings, and a period of it be deleted.
+
+-- Where each device has readings. A span of level 0 is 288 time buckets (a day), and parts has a bit for each 12 of them
+-- (an hour). A span of level 1 is 30 days, with a bit for each. A bit may be set where there is no reading.
+CREATE TABLE IF NOT EXISTS ${prefix}device_spans (
+    span_level INT              NOT NULL,
+    span       BIGINT           NOT NULL,
+    device     TEXT COLLATE "C" NOT NULL,
+    parts      INT              NOT NULL,
+    PRIMARY KEY (span_level, span, device)
+);
+
+-- The spans in use. The stamp is random, and changes with the span's rows above; 0 marks a span that has lost its readings.
+CREATE TABLE IF NOT EXISTS ${prefix}time_spans (
+    span_level INT    NOT NULL,
+    span       BIGINT NOT NULL,
+    stamp      BIGINT NOT NULL,
+    PRIMARY KEY (span_level, span)
+);
+
+-- The readings up to this position are in device_spans. Weir adds the others in the background.
+ALTER TABLE ${prefix}ledger ADD COLUMN IF NOT EXISTS indexed_to BIGINT NOT NULL DEFAULT 0;
+
+-- The periods that belong to a device's row in erasures. Both ends are included.
+CREATE TABLE IF NOT EXISTS ${prefix}erased_periods (
+    device           TEXT COLLATE "C" NOT NULL,
+    number           INT              NOT NULL,
+    first_time       BIGINT           NOT NULL,
+    last_time        BIGINT           NOT NULL,
+    last_batches     BYTEA            NOT NULL,
+    last_position    BIGINT           NOT NULL,
+    last_quarantined BIGINT           NOT NULL,
+    next_bucket      BIGINT           NOT NULL,
+    PRIMARY KEY (device, number)
+);
