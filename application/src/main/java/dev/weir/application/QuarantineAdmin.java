@@ -10,8 +10,13 @@ import dev.weir.domain.reading.PageLimit;
 import dev.weir.domain.reading.Quarantine;
 import dev.weir.domain.reading.QuarantineReason;
 import dev.weir.domain.reading.Tally;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +24,12 @@ import org.jspecify.annotations.Nullable;
  * fails.
  */
 public final class QuarantineAdmin {
+
+    /** What may be forged, or is no reading, is released only where its reason is named. */
+    private static final Set<QuarantineReason> ONLY_BY_NAME =
+            Set.of(QuarantineReason.UNPROVEN_SENDER, QuarantineReason.UNDECODABLE);
+
+    private static final int MESSAGES_IN_ONE_CALL = 100_000;
 
     private final Quarantine quarantine;
     private final Devices devices;
@@ -70,6 +81,56 @@ public final class QuarantineAdmin {
         return total.plus(releaser.release(upToNow, via));
     }
 
+    /**
+     * Releases what the next devices have in quarantine: 1,000 of them, or fewer if they have over 100,000 messages.
+     *
+     * @param after null to begin, and then the last result's {@code next}
+     * @param reason null for all but {@code UNPROVEN_SENDER} and {@code UNDECODABLE}
+     * @param lastNumber those that were quarantined after this one are left out
+     * @param register whether to register the unknown devices first, without a secret
+     */
+    public Released releaseAll(
+            @Nullable DeviceId after, @Nullable QuarantineReason reason, long lastNumber, boolean register) {
+        var byDevice = new TreeMap<DeviceId, List<Quarantine.Group>>();
+        long messages = 0;
+        for (Quarantine.Group group : list(after, PageLimit.MAX_ITEMS)) {
+            if (messages >= MESSAGES_IN_ONE_CALL && !byDevice.containsKey(group.device())) {
+                break;
+            }
+            byDevice.computeIfAbsent(group.device(), id -> new ArrayList<>()).add(group);
+            messages += group.messages();
+        }
+        List<Quarantine.Group> chosen = byDevice.values().stream()
+                .flatMap(List::stream)
+                .filter(group -> group.reason() != QuarantineReason.DAMAGED)
+                .filter(group -> reason == null ? !ONLY_BY_NAME.contains(group.reason()) : group.reason() == reason)
+                .filter(group -> group.lastNumber() <= lastNumber
+                        || read(group.device(), 0, 1).stream().anyMatch(first -> first.number() <= lastNumber))
+                .toList();
+        int registered = register ? registerUnknown(chosen) : 0;
+        Tally moved = Tally.ZERO;
+        for (Quarantine.Group group : chosen) {
+            moved = moved.plus(release(new Quarantine.Selection(group.device(), group.reason(), lastNumber)));
+        }
+        boolean more = byDevice.size() == PageLimit.MAX_ITEMS || messages >= MESSAGES_IN_ONE_CALL;
+        return new Released(
+                (int) chosen.stream().map(Quarantine.Group::device).distinct().count(),
+                registered,
+                moved,
+                messages + moved.quarantined(),
+                more ? byDevice.lastKey() : null);
+    }
+
+    private int registerUnknown(List<Quarantine.Group> groups) {
+        Set<DeviceId> unknown = groups.stream()
+                .filter(group -> group.reason() == QuarantineReason.UNKNOWN_DEVICE)
+                .map(Quarantine.Group::device)
+                .collect(Collectors.toCollection(HashSet::new));
+        unknown.removeAll(devices.findAll(unknown).keySet());
+        devices.registerAll(unknown);
+        return unknown.size();
+    }
+
     /** A released message can be a device's first, and then pins it to a transport. */
     private void takeVia(Quarantine.Selection selection) {
         read(selection.device(), 0, PageLimit.MAX_ITEMS).stream()
@@ -102,4 +163,13 @@ public final class QuarantineAdmin {
         long lastNumber = Math.min(selection.lastNumber(), quarantine.lastNumber());
         return new Quarantine.Selection(selection.device(), selection.reason(), lastNumber);
     }
+
+    /**
+     * What one call of {@link #releaseAll} did.
+     *
+     * @param devices how many had messages to release
+     * @param kept how many messages stay in quarantine, of the devices that it came to
+     * @param next null if no device is left
+     */
+    public record Released(int devices, int registered, Tally moved, long kept, @Nullable DeviceId next) {}
 }

@@ -24,6 +24,7 @@ import dev.weir.domain.reception.Receipt.Refused.Reason;
 import dev.weir.domain.reception.Sender;
 import dev.weir.testkit.ManualClock;
 import dev.weir.testkit.fault.Fault;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -198,5 +199,26 @@ class UnknownDevicesTest {
         assertThat(receiver.quarantined(METER))
                 .extracting(Quarantined::reason)
                 .containsExactly(QuarantineReason.DISABLED_DEVICE);
+    }
+
+    @Test
+    void allUnknownDevicesAreTakenIntoServiceAThousandAtATimeAndWhatIsNoReadingStays() {
+        var fleet = new SteppedWeir();
+        for (int i = 0; i < 1100; i++) {
+            DeviceId id = DeviceId.of("new-%04d".formatted(i));
+            fleet.weir.reception().receive(Sender.of(id, ""), List.of(message(id, 1), message(id, 2)));
+        }
+        fleet.send(message(1).withDefect("noise"));
+        long shown = fleet.memory.quarantine().lastNumber();
+        fleet.send(message(STRANGER, 1));
+
+        QuarantineAdmin.Released first = fleet.weir.quarantine().releaseAll(null, null, shown, true);
+        QuarantineAdmin.Released rest = fleet.weir.quarantine().releaseAll(first.next(), null, shown, true);
+
+        assertThat(first).isEqualTo(new QuarantineAdmin.Released(999, 999, new Tally(1998, 0, -1998, 0, 0), 1, DeviceId.of("new-0998")));
+        assertThat(rest).isEqualTo(new QuarantineAdmin.Released(101, 101, new Tally(202, 0, -202, 0, 0), 1, null));
+        assertThat(fleet.weir.devices().find(DeviceId.of("new-1099"))).isPresent();
+        assertThat(fleet.weir.devices().find(STRANGER)).isEmpty();
+        assertThat(fleet.quarantined(SteppedWeir.METER)).hasSize(1);
     }
 }

@@ -19,6 +19,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -75,14 +76,27 @@ final class AdminClient {
             // A search may give an empty page that has a next.
             while (items.isEmpty() && !unread.isEmpty()) {
                 HttpResponse<String> page = send("GET", unread.remove(), "");
-                Matcher next = NEXT.matcher(page.headers().firstValue("Link").orElse(""));
-                if (next.find()) {
-                    unread.add(at(path.replaceFirst("\\?.*", "") + next.group(1)));
-                }
+                next(path, page).ifPresent(unread::add);
                 items = read(page).body();
             }
             return items;
         };
+    }
+
+    /** Posts, and posts again wherever the answer links to, until one does not. */
+    List<JsonNode> postAll(String path) throws IOException, InterruptedException {
+        var answers = new ArrayList<JsonNode>();
+        for (Optional<URI> target = Optional.of(at(path)); target.isPresent(); ) {
+            HttpResponse<String> answer = send("POST", target.get(), "");
+            answers.add(read(answer).body());
+            target = next(path, answer);
+        }
+        return answers;
+    }
+
+    private Optional<URI> next(String path, HttpResponse<String> answer) {
+        Matcher next = NEXT.matcher(answer.headers().firstValue("Link").orElse(""));
+        return next.find() ? Optional.of(at(path.replaceFirst("\\?.*", "") + next.group(1))) : Optional.empty();
     }
 
     JsonNode post(String path, String json) throws IOException, InterruptedException {

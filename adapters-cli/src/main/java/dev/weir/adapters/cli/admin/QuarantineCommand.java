@@ -1,6 +1,7 @@
 package dev.weir.adapters.cli.admin;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.adapters.cli.options.Values;
 import dev.weir.adapters.cli.terminal.Action;
 import dev.weir.adapters.cli.terminal.Output;
@@ -76,25 +77,66 @@ public final class QuarantineCommand {
 
     @Command(
             name = "release",
-            description =
-                    "Store what a device has in quarantine, mapping unmapped records again. It does not register the device.")
+            description = "Store what one device or all have in quarantine, mapping unmapped records again.",
+            sortOptions = false)
     static final class Release implements Action {
-        @Mixin
-        DeviceArguments target = new DeviceArguments();
+        @Parameters(paramLabel = "DEVICE", arity = "0..1", description = "Its id. This does not register it.")
+        @Nullable
+        String id;
+
+        @Option(
+                names = "--all",
+                description = "Each device's, but for unproven_sender and undecodable unless --reason names them.")
+        boolean all;
+
+        @Option(names = "--register", description = "With --all, register the unknown devices, without a secret.")
+        boolean register;
 
         @Mixin
         ReasonOption reason = new ReasonOption();
 
+        @Mixin
+        Output output = new Output();
+
+        @Mixin
+        ClientOptions server = new ClientOptions();
+
         @Override
         public boolean run(PrintWriter out) throws IOException, InterruptedException {
-            JsonNode moved = new AdminClient(target.server).post(path(target.id()) + "/release" + reason.query(), "");
+            if (all == (id != null)) {
+                throw new IllegalArgumentException("name one device, or give --all");
+            }
+            if (id == null) {
+                releaseAll();
+            } else if (register) {
+                throw new IllegalArgumentException("--register goes with --all; register one with 'weir device add'");
+            } else {
+                DeviceId device = DeviceId.of(id);
+                JsonNode moved = new AdminClient(server).post(path(device) + "/release" + reason.query(), "");
+                output.result(moved, released(moved, device.toString()));
+            }
+            return true;
+        }
+
+        private void releaseAll() throws IOException, InterruptedException {
+            String query = (reason.only == null ? "?" : reason.query() + "&") + "register=" + register;
+            ObjectNode total = AdminClient.JSON.createObjectNode();
+            for (JsonNode part : new AdminClient(server).postAll("/quarantine/release" + query)) {
+                part.properties().forEach(count -> total.put(
+                        count.getKey(), total.path(count.getKey()).asLong() + count.getValue().asLong()));
+            }
+            output.result(
+                    total,
+                    released(total, Words.count(total.path("devices").asLong(), "device"))
+                            + "; registered " + Words.count(total.path("registered").asLong(), "device")
+                            + "; kept " + Words.count(total.path("kept").asLong(), "message") + " in quarantine");
+        }
+
+        private static String released(JsonNode moved, String whose) {
             long stored = moved.path("stored").asLong();
             long duplicates = moved.path("duplicates").asLong();
-            target.output.result(
-                    moved,
-                    "released " + Words.count(stored + duplicates, "message") + " of " + target.id() + ": stored "
-                            + Words.number(stored) + ", duplicates " + Words.number(duplicates));
-            return true;
+            return "released " + Words.count(stored + duplicates, "message") + " of " + whose + ": stored "
+                    + Words.number(stored) + ", duplicates " + Words.number(duplicates);
         }
     }
 
