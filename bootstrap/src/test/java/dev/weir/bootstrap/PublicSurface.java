@@ -56,6 +56,7 @@ final class PublicSurface {
             "dev.weir.testkit.ManualClock",
             "dev.weir.testkit.architecture.Hexagon",
             "dev.weir.testkit.contract.DeviceRegistryContract",
+            "dev.weir.testkit.contract.Pause",
             "dev.weir.testkit.contract.StagingContract",
             "dev.weir.testkit.contract.StorageContract",
             "dev.weir.testkit.fault.FaultyStorage",
