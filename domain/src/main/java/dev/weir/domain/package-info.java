@@ -28,6 +28,8 @@
  *   <li>{@link dev.weir.domain.feed.FeedPublication} serves the feeds, and appends to those that users make
  *   <li>{@link dev.weir.domain.feed.LatestReadings} keeps each device's newest reading
  *   <li>{@link dev.weir.domain.feed.Housekeeping} applies retention and compaction
+ *   <li>{@link dev.weir.domain.feed.OutboxQueue} moves what hosts have committed into the feeds
+ *   <li>{@link dev.weir.domain.feed.ConsumerCursors} keeps the cursor of each named consumer
  *   <li>{@link dev.weir.domain.feed.ConsumerTokens} keeps access tokens
  *   <li>{@link dev.weir.domain.lease.Leases} lets nodes take turns, each write behind a {@link dev.weir.domain.lease.Fence}
  * </ul>
@@ -36,6 +38,8 @@
  *
  * <ul>
  *   <li>{@link dev.weir.domain.source.SourceFormat} reads what one kind of sender delivers
+ *   <li>{@link dev.weir.domain.message.PayloadHook} decodes or checks a payload before it is stored
+ *   <li>{@link dev.weir.domain.feed.Transactions} writes an event, or a consumer's cursor, together with the host's own rows
  *   <li>{@link dev.weir.domain.bus.Bus} publishes, subscribes and serves
  *   <li>{@link dev.weir.domain.monitoring.Monitor} receives each measurement
  *   <li>{@link dev.weir.domain.time.TimeSource} gives the time
