@@ -15,6 +15,9 @@ tests:
       - { series: 'weir_step_messages_total{job="weir", step="store"}', values: 0+1000x60 }
       - { series: 'weir_step_messages_total{job="weir", step="verify"}', values: 0+1000x60 }
       - { series: 'weir_bus_dropped_total{job="weir"}', values: 3x60 }
+      - { series: 'weir_outbox_backlog_age_seconds{job="weir"}', values: 0.1x60 }
+      - { series: 'weir_consumer_lag_seconds{job="weir", consumer="billing"}', values: 2x60 }
+      - { series: 'weir_consumer_failures{job="weir", consumer="billing"}', values: 0x60 }
     promql_expr_test:
       - { expr: ALERTS, eval_time: 50m, exp_samples: [] }
   - interval: 1m
@@ -29,7 +32,10 @@ tests:
       - { series: 'weir_step_messages_total{job="weir", step="store"}', values: 0+1000x60 }
       - { series: 'weir_step_messages_total{job="weir", step="verify"}', values: 5x60 }
       - { series: 'weir_bus_dropped_total{job="weir"}', values: 0+3x60 }
+      - { series: 'weir_outbox_backlog_age_seconds{job="weir"}', values: 0+60x60 }
+      - { series: 'weir_consumer_lag_seconds{job="weir", consumer="billing"}', values: 0+60x60 }
+      - { series: 'weir_consumer_failures{job="weir", consumer="billing"}', values: 0+2x60 }
     promql_expr_test:
       - expr: count(ALERTS{alertstate="firing"})
         eval_time: 50m
-        exp_samples: [{ labels: "{}", value: 9 }]
+        exp_samples: [{ labels: "{}", value: 12 }]

@@ -33,6 +33,8 @@ import picocli.CommandLine.ScopeType;
             LargeStoreBenchmark.class,
             IndexBenchmark.class,
             HistoryBenchmark.class,
+            OutboxBenchmark.class,
+            ConsumerBenchmark.class,
             StormBenchmark.class,
             CatchUpBenchmark.class,
             WaitersBenchmark.class,

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.bootstrap.server.Server;
+import dev.weir.bootstrap.store.Store;
+import dev.weir.domain.feed.Cursor;
+import dev.weir.domain.feed.FeedName;
 import dev.weir.testkit.Ports;
 import dev.weir.testkit.Prerequisite;
 import java.nio.file.Files;
@@ -42,6 +45,9 @@ class MetricsTest {
                 0,
                 "--publish-readings")) {
             Api api = Api.of(server);
+            try (Store store = Store.at(data, null)) {
+                store.storage().consumers().orElseThrow().create("billing", FeedName.READINGS, new Cursor(0, 0, 0));
+            }
             api.admin("PUT", "/devices/meter-17", "");
             for (String key : List.of("1", "2", "2")) {
                 api.postReading("meter-17", key, "{}");

@@ -1,9 +1,14 @@
 package dev.weir.application.housekeep;
 
+import dev.weir.domain.feed.ConsumerCursors;
+import dev.weir.domain.feed.ConsumerState;
+import dev.weir.domain.feed.Cursor;
 import dev.weir.domain.feed.EntryStamp;
+import dev.weir.domain.feed.Feed;
 import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.feed.Housekeeping;
 import dev.weir.domain.feed.Retention;
+import dev.weir.domain.storage.Storage;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -21,16 +26,50 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Expiry {
     private static final int SEARCH_STEP = 10_000;
 
+    private final Storage storage;
     private final Housekeeping housekeeping;
     // Saves searching the same misdated entries in each round.
     private final Map<FeedName, MisdatedRun> runs = new ConcurrentHashMap<>();
 
-    Expiry(Housekeeping housekeeping) {
-        this.housekeeping = housekeeping;
+    Expiry(Storage storage) {
+        this.storage = storage;
+        this.housekeeping = storage.housekeeping();
     }
 
-    /** Returns the position of the last entry to expire, among up to {@code limit} entries that follow {@code after}. */
+    /** Returns the position of the last entry to expire, among up to {@code limit} entries that follow {@code after}.
+     * An entry that a named consumer still needs is kept for up to twice the retention. */
     OptionalLong lastDue(FeedName name, long after, int limit, Duration retention, long nowMs) {
+        OptionalLong due = lastOutlived(name, after, limit, retention, nowMs);
+        long consumed = due.isEmpty() ? Long.MAX_VALUE : consumedTo(name);
+        if (due.orElse(0) <= consumed) {
+            return due;
+        }
+        OptionalLong overdue = lastOutlived(name, after, limit, retention.multipliedBy(2), nowMs);
+        if (overdue.isPresent()) {
+            return overdue;
+        }
+        boolean anyConsumed = housekeeping.stamps(name, after, 1).stream().anyMatch(oldest -> oldest.position() <= consumed);
+        return anyConsumed ? OptionalLong.of(consumed) : OptionalLong.empty();
+    }
+
+    /** Returns the position of the feed's slowest consumer, of those that can still go on. */
+    private long consumedTo(FeedName name) {
+        List<Cursor> cursors = storage.consumers().map(ConsumerCursors::list).orElse(List.of()).stream()
+                .filter(consumer -> consumer.feed().equals(name))
+                .map(ConsumerState::cursor)
+                .toList();
+        if (cursors.isEmpty()) {
+            return Long.MAX_VALUE;
+        }
+        Feed feed = storage.feeds().describe(name);
+        return cursors.stream()
+                .filter(cursor -> cursor.epoch() == feed.epoch() && cursor.position() >= feed.expiredTo())
+                .mapToLong(Cursor::position)
+                .min()
+                .orElse(Long.MAX_VALUE);
+    }
+
+    private OptionalLong lastOutlived(FeedName name, long after, int limit, Duration retention, long nowMs) {
         // Usually nothing is due, and the oldest entry alone shows that.
         Optional<EntryStamp> dated = housekeeping.stamps(name, after, 1).stream()
                 .findFirst()

@@ -45,8 +45,8 @@ public final class Housekeeper implements FencedTask {
         this.time = time;
         this.readingRetention = readingRetention;
         this.compactionDelay = compactionDelay;
-        this.feedExpiry = new Expiry(storage.housekeeping());
-        this.readingExpiry = new Expiry(storage.housekeeping());
+        this.feedExpiry = new Expiry(storage);
+        this.readingExpiry = new Expiry(storage);
         this.nextRoundNanos = time.monotonicNanos();
     }
 
