@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Each Java block of the manual is quoted from an example, which has tests of its own, or else it must compile. */
 class JavaSnippetsTest {
     private static final Pattern TYPE = Pattern.compile("(?m)^(public |final )*(class|record) ");
-    private static final String COMMON = "java.io java.net java.nio.file java.time java.util java.util.concurrent";
+    private static final String COMMON = "java.io java.net java.nio java.nio.file java.time java.util java.util.concurrent";
     private static final String CORE =
             "dev.weir.application dev.weir.domain.device dev.weir.domain.message dev.weir.domain.reception";
     private static final String SERVER = CORE + " dev.weir.domain.feed dev.weir.adapters.jdbc dev.weir.adapters.http"

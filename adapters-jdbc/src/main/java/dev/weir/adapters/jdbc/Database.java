@@ -26,6 +26,8 @@ final class Database {
     private static final int ATTEMPTS = 5;
     private static final long TURN_WAIT_SECONDS = 30;
 
+    final SpanCache spanCache = new SpanCache();
+
     private final ConnectionPool pool;
     // SQLite's busy handler polls, so a writer that never pauses would starve the others.
     private final ReentrantLock writerTurn;

@@ -37,6 +37,7 @@ final class ReadingWriter {
     private final TimeBuckets buckets;
     private final long timeline;
     private final long nowMs;
+    private final List<Arrival> offered = new ArrayList<>();
     private final List<Quarantined> rejected = new ArrayList<>();
     private final Map<Long, Arrival> offeredFromSources = new HashMap<>();
     private long offeredPosition;
@@ -54,20 +55,29 @@ final class ReadingWriter {
      */
     static <T> T inTransaction(Database database, Timelines timelines, Storing<T> work) {
         try {
-            return database.write(transaction -> work.apply(
-                    transaction, (arrivals, nowMs) -> store(transaction, timelines, arrivals, nowMs, false)));
+            return inTransaction(database, timelines, work, false);
         } catch (StorageException e) {
             if (!(e.getCause() instanceof SQLException cause
                     && database.dialect().isRejection(cause))) {
                 throw e;
             }
-            return database.write(transaction ->
-                    work.apply(transaction, (arrivals, nowMs) -> store(transaction, timelines, arrivals, nowMs, true)));
+            return inTransaction(database, timelines, work, true);
         }
     }
 
+    private static <T> T inTransaction(Database database, Timelines timelines, Storing<T> work, boolean withCare) {
+        return database.write(transaction -> work.apply(
+                transaction,
+                (arrivals, nowMs) -> store(transaction, timelines, database.spanCache, arrivals, nowMs, withCare)));
+    }
+
     private static Outcome store(
-            Transaction transaction, Timelines timelines, List<Arrival> arrivals, long nowMs, boolean withCare)
+            Transaction transaction,
+            Timelines timelines,
+            SpanCache spans,
+            List<Arrival> arrivals,
+            long nowMs,
+            boolean withCare)
             throws SQLException {
         if (arrivals.isEmpty()) {
             return new Outcome(Tally.ZERO, List.of(), List.of());
@@ -90,6 +100,7 @@ final class ReadingWriter {
         int stored = added.value1();
         if (stored > 0) {
             timelines.extendFeed(transaction, timeline, added.value2());
+            DeviceSpans.add(transaction, spans, writer.buckets, writer.offered, lastPosition, added.value2());
         }
         int duplicates = arrivals.size() - stored - writer.rejected.size();
         return new Outcome(
@@ -129,6 +140,7 @@ final class ReadingWriter {
                 TruncatedTimes.withoutCopies(transaction, buckets, ReadingKeys.claim(transaction, arrivals))) {
             Long bucket = buckets.bucketOf(arrival.readingTimeMs());
             used.add(bucket);
+            offered.add(arrival);
             insert.add(MessageColumns.row(arrival, ++offeredPosition, timeline, bucket, nowMs));
             if (arrival.source() != null) {
                 offeredFromSources.put(offeredPosition, arrival);

@@ -154,7 +154,12 @@ public final class FeedReader {
                 ? entries
                 : entries.stream()
                         .filter(entry -> !(entry.content() instanceof Content.OfReading reading
-                                && Erasure.hides(pending, reading.message().device(), entry.position())))
+                                && Erasure.hides(
+                                        pending,
+                                        reading.message().device(),
+                                        entry.position(),
+                                        reading.message().deviceTime(),
+                                        reading.receivedAtMs())))
                         .toList();
     }
 

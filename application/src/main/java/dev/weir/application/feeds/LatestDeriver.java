@@ -129,7 +129,8 @@ public final class LatestDeriver implements FencedTask {
         }
 
         private void consider(LatestCandidate reading) {
-            if (!Erasure.hides(erasures, reading.device(), reading.position())) {
+            if (!Erasure.hides(
+                    erasures, reading.device(), reading.position(), reading.deviceTime(), reading.receivedAtMs())) {
                 best.merge(reading.device(), reading, (held, later) -> later.replaces(held) ? later : held);
             }
         }

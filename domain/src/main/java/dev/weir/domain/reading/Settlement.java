@@ -69,9 +69,9 @@ public record Settlement(long checkpointVersion, List<Batch> batches, long settl
         return erasures.isEmpty()
                 ? Set.of()
                 : toStore().stream()
+                        .filter(arrival -> erasures.containsKey(arrival.device())
+                                && erasures.get(arrival.device()).mayHoldCopyOf(arrival))
                         .map(Arrival::device)
-                        .filter(device -> erasures.containsKey(device)
-                                && !erasures.get(device).swept())
                         .collect(Collectors.toSet());
     }
 

@@ -4,7 +4,7 @@ package dev.weir.domain.reading;
  * Counts of settled messages by outcome. Each settled message counts in exactly one of these, so moving one leaves the
  * total unchanged.
  *
- * @param erased erased with their device, whether stored, quarantined or still staged
+ * @param erased erased with their device or a period of its history, whether stored, quarantined or still staged
  * @param dropped dropped from quarantine by an operator
  */
 public record Tally(long stored, long duplicates, long quarantined, long erased, long dropped) {

@@ -11,6 +11,7 @@ public interface StorageContract
                 HistoryContract,
                 QuarantineContract,
                 ErasuresContract,
+                PeriodErasureContract,
                 FeedPublicationContract,
                 AppendingContract,
                 LatestReadingsContract,
