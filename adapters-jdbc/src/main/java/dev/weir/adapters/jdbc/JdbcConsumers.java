@@ -7,10 +7,12 @@ import dev.weir.domain.feed.ConsumerFailure;
 import dev.weir.domain.feed.ConsumerState;
 import dev.weir.domain.feed.Cursor;
 import dev.weir.domain.feed.FeedName;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import org.jooq.Condition;
-import org.jooq.DSLContext;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
@@ -72,17 +74,18 @@ final class JdbcConsumers implements ConsumerCursors {
 
     @Override
     public boolean advance(String name, Cursor from, Cursor to) {
-        return database.write(transaction -> move(transaction.sql(), name, from, to));
+        return database.write(transaction -> move(transaction.connection(), name, from, to));
     }
 
-    /** Moves the consumer if it is at {@code from}, and then holds its lock. */
-    static boolean move(DSLContext sql, String name, Cursor from, Cursor to) {
-        return 1
-                == sql.update(FEED_CONSUMERS)
-                        .set(FEED_CONSUMERS.AFTER_ID, to.text())
-                        .set(FEED_CONSUMERS.FAILURES, 0)
-                        .where(isAt(name, from))
-                        .execute();
+    /** Moves the consumer if it is at {@code from}, and then holds its lock. The connection may be the host's. */
+    boolean move(Connection connection, String name, Cursor from, Cursor to) throws SQLException {
+        try (PreparedStatement update = connection.prepareStatement("update " + database.tablePrefix()
+                + "feed_consumers set after_id = ?, failures = 0 where name = ? and after_id = ?")) {
+            update.setString(1, to.text());
+            update.setString(2, name);
+            update.setString(3, from.text());
+            return update.executeUpdate() == 1;
+        }
     }
 
     @Override
@@ -95,7 +98,7 @@ final class JdbcConsumers implements ConsumerCursors {
                 .set(FEED_CONSUMERS.LAST_ERROR, failure.error())
                 .set(FEED_CONSUMERS.FAILED_AT, failure.atMs())
                 .set(FEED_CONSUMERS.FAILED_ENTRY, entry == null ? null : entry.text())
-                .where(isAt(name, at))
+                .where(FEED_CONSUMERS.NAME.eq(name), FEED_CONSUMERS.AFTER_ID.eq(at.text()))
                 .execute());
     }
 
@@ -125,7 +128,5 @@ final class JdbcConsumers implements ConsumerCursors {
                         .execute());
     }
 
-    private static Condition isAt(String name, Cursor cursor) {
-        return FEED_CONSUMERS.NAME.eq(name).and(FEED_CONSUMERS.AFTER_ID.eq(cursor.text()));
-    }
+    
 }

@@ -23,12 +23,14 @@ final class JdbcTransactions implements Transactions<Connection> {
     private static final int MAX_ROW_BYTES = 6 * 1024 * 1024;
 
     private final Database database;
+    private final JdbcConsumers cursors;
     private final String beginWriting;
     private final String selectFeed;
     private final String insertRow;
 
     JdbcTransactions(Database database) {
         this.database = database;
+        cursors = new JdbcConsumers(database);
         String prefix = database.tablePrefix();
         beginWriting = "delete from " + prefix + "feed_outbox where 1 = 0";
         selectFeed = "select retention_ms from " + prefix + "feeds where name = ?";
@@ -73,19 +75,36 @@ final class JdbcTransactions implements Transactions<Connection> {
         }
     }
 
-    /** The cursor is locked first and moved last, so that a commit which the guard cannot see skips no entry. */
     @Override
     public boolean advance(String consumer, Cursor from, Cursor to, Consumer<Connection> work) {
         return database.runningCallerCode().write(transaction -> {
             Connection connection = transaction.hostConnection();
-            if (!JdbcConsumers.move(transaction.sql(), consumer, from, from)) {
-                return false;
-            }
-            Savepoint begun = connection.setSavepoint("weir_consumer");
-            ConnectionGuard.lend(connection, work);
-            requireSameTransaction(connection, begun);
-            return JdbcConsumers.move(transaction.sql(), consumer, from, to);
+            return advanceAround(connection, consumer, from, to, () -> ConnectionGuard.lend(connection, work));
         });
+    }
+
+    @Override
+    public boolean advance(Connection connection, String consumer, Cursor from, Cursor to, Runnable work) {
+        try {
+            if (connection.getAutoCommit()) {
+                throw new IllegalArgumentException("the connection is in no transaction: turn auto-commit off");
+            }
+            return advanceAround(connection, consumer, from, to, work::run);
+        } catch (SQLException e) {
+            throw Database.failure(e);
+        }
+    }
+
+    /** The cursor is locked first and moved last, so that a commit which Weir cannot prevent skips no entry. */
+    private boolean advanceAround(Connection connection, String consumer, Cursor from, Cursor to, HostWork work)
+            throws SQLException {
+        if (!cursors.move(connection, consumer, from, from)) {
+            return false;
+        }
+        Savepoint begun = connection.setSavepoint("weir_consumer");
+        work.run();
+        requireSameTransaction(connection, begun);
+        return cursors.move(connection, consumer, from, to);
     }
 
     private static void requireSameTransaction(Connection connection, Savepoint begun) {
@@ -97,5 +116,9 @@ final class JdbcTransactions implements Transactions<Connection> {
                             + " long pause: " + e.getMessage(),
                     e);
         }
+    }
+
+    private interface HostWork {
+        void run() throws SQLException;
     }
 }

@@ -39,4 +39,10 @@ public interface Transactions<T> {
      * @return false, without running the work, unless the consumer is at {@code from}
      */
     boolean advance(String consumer, Cursor from, Cursor to, Consumer<T> work);
+
+    /**
+     * Does what {@link #advance(String, Cursor, Cursor, Consumer)} does, in a transaction that the host has begun and will
+     * end, as a framework's transaction manager must. If this throws, the host rolls back.
+     */
+    boolean advance(T transaction, String consumer, Cursor from, Cursor to, Runnable work);
 }

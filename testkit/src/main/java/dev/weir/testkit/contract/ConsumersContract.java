@@ -87,6 +87,23 @@ public interface ConsumersContract<T> extends TransactionFixture<T> {
         assertThat(written()).containsExactly("first");
     }
 
+    @Test
+    default void inTheHostsOwnTransactionTheCursorMovesOnlyWithItsCommit() {
+        cursors().create("billing", FeedName.READINGS, at(0));
+        T undone = begin();
+        assertThat(transactions().advance(undone, "billing", at(0), at(1), () -> write(undone, "undone"))).isTrue();
+        rollBack(undone);
+        T kept = begin();
+        assertThat(transactions().advance(kept, "billing", at(0), at(2), () -> write(kept, "kept"))).isTrue();
+        commit(kept);
+        T stale = begin();
+        assertThat(transactions().advance(stale, "billing", at(0), at(3), () -> write(stale, "stale"))).isFalse();
+        commit(stale);
+
+        assertThat(written()).containsExactly("kept");
+        assertThat(cursors().find("billing").map(ConsumerState::cursor)).contains(at(2));
+    }
+
     private boolean advanceWriting(Cursor from, Cursor to, String value) {
         return transactions().advance("billing", from, to, transaction -> write(transaction, value));
     }

@@ -67,7 +67,7 @@ final class MemoryConsumers implements ConsumerCursors {
         return states.remove(name) != null;
     }
 
-    private Optional<ConsumerState> at(String name, Cursor cursor) {
+    Optional<ConsumerState> at(String name, Cursor cursor) {
         return find(name).filter(state -> state.cursor().equals(cursor));
     }
 

@@ -30,4 +30,15 @@ record MemoryTransactions(MemoryReadings store, MemoryOutbox outbox, MemoryConsu
             transaction.commit();
         });
     }
+
+    /** It takes no lock. The commit fails instead, before any write, if the consumer has moved meanwhile. */
+    @Override
+    public boolean advance(MemoryTransaction transaction, String consumer, Cursor from, Cursor to, Runnable work) {
+        if (consumers.at(consumer, from).isEmpty()) {
+            return false;
+        }
+        work.run();
+        transaction.commitOnlyIf(() -> consumers.advance(consumer, from, to));
+        return true;
+    }
 }
