@@ -25,27 +25,19 @@ class JavaSnippetsTest {
             + " dev.weir.adapters.feed io.undertow.server";
 
     // Pages that are not here are about the server. The clients reuse some of its names.
-    private static final Map<String, String> PACKAGES = Map.of(
-            "docs/architecture-rules.md",
-            "dev.weir.testkit.architecture org.junit.jupiter.params org.junit.jupiter.params.provider"
+    private static final Map<String, String> PACKAGES = Map.ofEntries(
+Map.entry("docs/architecture-rules.md", "dev.weir.testkit.architecture org.junit.jupiter.params org.junit.jupiter.params.provider"
                     + " com.tngtech.archunit.core.domain com.tngtech.archunit.core.importer com.tngtech.archunit.lang"
-                    + " com.tngtech.archunit.junit",
-            "docs/mqtt.md",
-            "dev.weir.adapters.mqtt",
-            "docs/plugging-in.md",
-            "dev.weir.domain.storage",
-            "docs/sources.md",
-            CORE + " dev.weir.domain.source dev.weir.support.formats.sources java.util.regex",
-            "docs/bus.md",
-            "dev.weir.adapters.zmq dev.weir.domain.bus",
-            "docs/bus-clients.md",
-            "dev.weir.client.bus",
-            "docs/device-client.md",
-            "dev.weir.client.device",
-            "docs/feed-client.md",
-            "dev.weir.client.feed",
-            "docs/device-protocols.md",
-            CORE + " dev.weir.adapters.tcp dev.weir.adapters.tcp.codec");
+                    + " com.tngtech.archunit.junit"),
+Map.entry("docs/mqtt.md", "dev.weir.adapters.mqtt"),
+Map.entry("docs/plugging-in.md", "dev.weir.domain.storage"),
+Map.entry("docs/sources.md", CORE + " dev.weir.domain.source dev.weir.support.formats.sources java.util.regex"),
+Map.entry("docs/bus.md", "dev.weir.adapters.zmq dev.weir.domain.bus"),
+Map.entry("docs/bus-clients.md", "dev.weir.client.bus"),
+Map.entry("docs/device-client.md", "dev.weir.client.device"),
+Map.entry("docs/feed-client.md", "dev.weir.client.feed"),
+Map.entry("docs/device-protocols.md", CORE + " dev.weir.adapters.tcp dev.weir.adapters.tcp.codec"),
+Map.entry("docs/history.md", CORE + " dev.weir.domain.reading dev.weir.support.formats"));
 
     /** What the prose takes the reader to have. */
     private static final String GIVEN = """

@@ -128,11 +128,11 @@ abstract class JdbcContract implements StorageContract {
 
     @Test
     void aMissingTableIsAnOutageAndQuarantinesNothing() throws SQLException {
-        execute("drop table " + prefix() + "time_buckets");
+        execute("drop table " + prefix() + "device_spans");
 
         assertThatThrownBy(() -> settle(timed("1")))
                 .isInstanceOf(StorageException.class)
-                .hasMessageContaining("time_buckets");
+                .hasMessageContaining("device_spans");
         assertThat(storage.deduplication().totals()).isEqualTo(Tally.ZERO);
         assertThat(query("select count(*) from " + prefix() + "readings")).isEqualTo("0");
     }
@@ -180,7 +180,7 @@ abstract class JdbcContract implements StorageContract {
 
     @Test
     void aBucketIsForgottenWithItsLastReadingAndFoundAgainWithTheNext() throws SQLException {
-        String buckets = "select count(*) from " + prefix() + "time_buckets";
+        String buckets = "select count(*) from " + prefix() + "device_spans";
         DeviceId brokenClock = DeviceId.of("broken-clock");
         settle(
                 timed("1"),
