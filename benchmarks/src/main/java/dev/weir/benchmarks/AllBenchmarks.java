@@ -14,12 +14,12 @@ import picocli.CommandLine.Option;
         description = "One that fails does not stop the others, but makes the exit status 1. A missed target does not.")
 final class AllBenchmarks implements Callable<Integer> {
     private static final List<String> IN_TURN = List.of(
-            "ingest", "mqtt", "large-store", "index", "history", "storm", "catch-up", "waiters", "freshness", "bus");
+            "ingest", "mqtt", "large-store", "index", "history", "storm", "catch-up", "waiters", "freshness", "outbox", "consumer", "bus");
 
     @Option(names = Quick.OPTION, description = "Run each with --quick.")
     boolean quick;
 
-    @Option(names = "--store", description = "sqlite or mariadb. Default: both.")
+    @Option(names = "--store", description = "sqlite, mariadb or postgresql. Default: each.")
     Site.@Nullable Engine store;
 
     @Option(names = "--jfr", paramLabel = "DIR", description = "Record the server's rounds of ingestion there.")

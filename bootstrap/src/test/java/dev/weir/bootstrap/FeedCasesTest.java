@@ -19,7 +19,6 @@ import dev.weir.domain.message.Message;
 import dev.weir.domain.message.Payload;
 import dev.weir.testkit.fault.FaultyStorage;
 import dev.weir.testkit.fault.Gate;
-import dev.weir.testkit.mariadb.MariaDbServer;
 import java.lang.reflect.Proxy;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
@@ -67,7 +66,7 @@ class FeedCasesTest {
     private FeedReads reads;
 
     private void serve(Object... flags) throws Exception {
-        db = kind == StoreKind.MARIADB ? MariaDbServer.shared().newDatabase() : null;
+        db = kind == StoreKind.SQLITE ? null : kind.newDatabase();
         server = Servers.start(data, withStore(flags));
         api = Api.of(server);
         reads = new FeedReads(api);
@@ -281,12 +280,14 @@ class FeedCasesTest {
     @Test
     void aFilterFindsItsOneMatchInAMillionEntriesInOneRequest() throws Exception {
         serve();
-        String numbers = db != null
-                ? "seq_1_to_1000000"
-                : "(with recursive n(seq) as (select 1 union all select seq + 1 from n limit 1000000) select seq from n)";
+        String numbers = switch (kind) {
+            case SQLITE -> "(with recursive n(seq) as (select 1 union all select seq + 1 from n limit 1000000) select seq from n)";
+            case MARIADB -> "seq_1_to_1000000";
+            case POSTGRESQL -> "generate_series(1, 1000000) as seq";
+        };
         sql(
                 "insert into events (feed, position, appended_at, source, event_id, type, tombstone, payload_bytes)"
-                        + " select 'orders', seq, " + System.currentTimeMillis() + ", 's', 'e', 'plain', 0, 0 from "
+                        + " select 'orders', seq, " + System.currentTimeMillis() + ", 's', 'e', 'plain', false, 0 from "
                         + numbers,
                 "update feeds set last_position = 1000000 where name = 'orders'");
         append(ORDERS, Event.of("test", "needle", "rare", "n", Payload.json("1")));

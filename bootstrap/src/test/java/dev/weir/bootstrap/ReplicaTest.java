@@ -10,7 +10,6 @@ import dev.weir.client.feed.CursorStore;
 import dev.weir.client.feed.FeedClient;
 import dev.weir.client.feed.FeedEntry;
 import dev.weir.testkit.JavaProcess;
-import dev.weir.testkit.mariadb.MariaDbServer;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -149,7 +148,7 @@ class ReplicaTest {
     private String database(StoreKind kind) {
         return kind == StoreKind.SQLITE
                 ? "jdbc:sqlite:" + folder.resolve("replica.db")
-                : MariaDbServer.shared().newDatabase();
+                : kind.newDatabase();
     }
 
     private static Connection connect(String url) throws SQLException {
