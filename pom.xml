@@ -349,6 +349,8 @@
             <sourceDirectory>${project.basedir}/docs/examples</sourceDirectory>
           </sourceDirectories>
           <includeTestSourceDirectory>true</includeTestSourceDirectory>
+          <!-- Checkstyle cannot parse it. -->
+          <excludes>**/module-info.java</excludes>
           <consoleOutput>true</consoleOutput>
         </configuration>
         <executions>
