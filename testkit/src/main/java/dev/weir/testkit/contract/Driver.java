@@ -203,7 +203,8 @@ final class Driver {
             var byNumber = new TreeMap<Long, Arrival>();
             page.stream()
                     .filter(selection::includes)
-                    .forEach(item -> byNumber.put(item.number(), item.quarantined().arrival().withoutDefect()));
+                    .forEach(item -> byNumber.put(
+                            item.number(), item.quarantined().arrival().withoutDefect()));
             total = total.plus(storage.quarantine().release(selection.device(), byNumber, Samples.NOW));
         }
         return total;

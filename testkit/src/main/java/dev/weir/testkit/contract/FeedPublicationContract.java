@@ -176,9 +176,7 @@ public interface FeedPublicationContract extends StorageFixture {
             driver().setAside(List.of(Samples.unknown(message(PUMP, race.round()), NOW)));
 
             followersMissNothing(
-                    race,
-                    () -> driver().release(PUMP),
-                    () -> driver().store(message(METER, race.round())));
+                    race, () -> driver().release(PUMP), () -> driver().store(message(METER, race.round())));
         });
     }
 

@@ -23,15 +23,17 @@ final class RegistryFollower {
 
     /** Reads to the end, and returns the latest change of each device, in id order. */
     Collection<DeviceChange> catchUp() {
-        List<DeviceChange> page;
-        while (!(page = registry.changesAfter(revision, 1000)).isEmpty()) {
+        while (true) {
+            List<DeviceChange> page = registry.changesAfter(revision, 1000);
+            if (page.isEmpty()) {
+                return latest.values();
+            }
             for (DeviceChange change : page) {
                 assertThat(change.revision()).isGreaterThan(revision);
                 revision = change.revision();
                 latest.put(change.id(), change);
             }
         }
-        return latest.values();
     }
 
     void assertMissedNothing() {
