@@ -81,6 +81,9 @@ interface Dialect {
     /** Prepares a transaction for its first statement. Auto-commit is off. */
     void begin(Connection connection, Access access) throws SQLException;
 
+    /** Lets the host's own statements in a write of Weir's be planned and limited as they are elsewhere. */
+    void beforeHostSql(Connection connection) throws SQLException;
+
     /** Returns only if the transaction is committed. */
     void commit(Connection connection) throws SQLException;
 
@@ -125,6 +128,9 @@ interface Dialect {
 
     /** Inserts one row or more in their order, in the way that is fastest here. */
     void insert(Connection connection, Insert insert, List<@Nullable Object[]> rows) throws SQLException;
+
+    /** Makes the table's generated column {@code id} go on after the rows that were inserted with ids of their own. */
+    void continueIds(Transaction transaction, Table<?> table);
 
     /** Applies {@code DSL::min} or {@code DSL::max} to a column of bytes. */
     Field<byte[]> extreme(UnaryOperator<Field<?>> minOrMax, Field<byte[]> bytes);

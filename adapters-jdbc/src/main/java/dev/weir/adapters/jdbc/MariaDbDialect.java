@@ -155,6 +155,11 @@ final class MariaDbDialect implements Dialect {
     }
 
     @Override
+    public void beforeHostSql(Connection connection) {
+        // Weir has no say in how they are planned.
+    }
+
+    @Override
     public void commit(Connection connection) throws SQLException {
         connection.commit();
     }
@@ -244,6 +249,11 @@ final class MariaDbDialect implements Dialect {
     @Override
     public void insert(Connection connection, Insert insert, List<@Nullable Object[]> rows) throws SQLException {
         insert.sendAsValues(connection, rows, insert.isConditional() ? ROWS_PER_CONDITIONAL_INSERT : 1);
+    }
+
+    @Override
+    public void continueIds(Transaction transaction, Table<?> table) {
+        // The engine does so by itself.
     }
 
     @Override

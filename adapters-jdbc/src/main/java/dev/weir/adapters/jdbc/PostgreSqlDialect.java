@@ -85,7 +85,7 @@ final class PostgreSqlDialect implements Dialect {
                 .get(0, boolean.class);
         if (locked) {
             // A migration may have to read a whole table.
-            transaction.sql().execute("set local enable_seqscan = on");
+            PostgreSqlTransactions.allowScans(transaction.connection());
             change.apply(transaction);
         }
         return locked;
@@ -153,6 +153,11 @@ final class PostgreSqlDialect implements Dialect {
         if (!connection.getAutoCommit() && PostgreSqlTransactions.isOpen(connection)) {
             connection.commit();
         }
+    }
+
+    @Override
+    public void beforeHostSql(Connection connection) throws SQLException {
+        PostgreSqlTransactions.restorePlanning(connection);
     }
 
     @Override
@@ -241,6 +246,12 @@ final class PostgreSqlDialect implements Dialect {
         } else {
             PostgreSqlArrays.insert(connection, insert, rows);
         }
+    }
+
+    @Override
+    public void continueIds(Transaction transaction, Table<?> table) {
+        String name = transaction.sql().render(table);
+        transaction.sql().fetch("select setval(pg_get_serial_sequence(?, 'id'), max(id)) from " + name, name);
     }
 
     /** MIN and MAX take bytes only from PostgreSQL 18 on. */

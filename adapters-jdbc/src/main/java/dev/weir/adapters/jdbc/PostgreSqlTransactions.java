@@ -60,6 +60,17 @@ final class PostgreSqlTransactions {
         execute(connection, access == Access.READ ? BEGIN_READ : BEGIN_WRITE);
     }
 
+    static void allowScans(Connection connection) throws SQLException {
+        execute(connection, "set local enable_seqscan = on");
+    }
+
+    /** A null value stands for the default of the server, the database or the role. */
+    static void restorePlanning(Connection connection) throws SQLException {
+        execute(connection, """
+                select set_config(name, null, true) from unnest(array['statement_timeout', 'enable_seqscan',
+                  'enable_bitmapscan', 'jit', 'max_parallel_workers_per_gather']) as name""");
+    }
+
     /** After an error, PostgreSQL answers COMMIT by rolling back, and the driver reports success. */
     static void commit(Connection connection) throws SQLException {
         if (stateOf(connection) == TransactionState.FAILED) {

@@ -152,6 +152,11 @@ final class SqliteDialect implements Dialect {
     }
 
     @Override
+    public void beforeHostSql(Connection connection) {
+        // Weir has no say in how they are planned.
+    }
+
+    @Override
     public void commit(Connection connection) throws SQLException {
         connection.commit();
     }
@@ -216,6 +221,11 @@ final class SqliteDialect implements Dialect {
     @Override
     public void insert(Connection connection, Insert insert, List<@Nullable Object[]> rows) throws SQLException {
         insert.sendAsValues(connection, rows, 1);
+    }
+
+    @Override
+    public void continueIds(Transaction transaction, Table<?> table) {
+        // The engine does so by itself.
     }
 
     @Override

@@ -81,6 +81,18 @@ class PostgreSqlSettingsTest {
     }
 
     @Test
+    void theHostsStatementsInAWriteOfWeirsHaveItsOwnPlannerAndTimeOut() {
+        Database database = database(server.newSchema() + "&options=-c%20statement_timeout=2s");
+
+        String within = database.write(transaction -> {
+            transaction.dialect().beforeHostSql(transaction.hostConnection());
+            return ask(transaction, "select current_setting('statement_timeout') || current_setting('enable_seqscan')");
+        });
+
+        assertThat(within).isEqualTo("2son");
+    }
+
+    @Test
     void aReadSeesOneSnapshotThoughTheDefaultIsReadCommitted() {
         Database database = database(server.newSchema());
         execute(database, "create table notes (id int)");

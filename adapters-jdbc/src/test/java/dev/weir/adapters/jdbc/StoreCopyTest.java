@@ -232,7 +232,7 @@ class StoreCopyTest {
                     values.add(
                             type.startsWith("BOOL")
                                     ? "true"
-                                    : type.contains("INT") ? String.valueOf(50 + i) : "'é " + i + "'");
+                                    : type.matches(".*(INT|SERIAL).*") ? String.valueOf(50 + i) : "'é " + i + "'");
                 }
             }
             statement.execute("insert into " + table + " values (" + String.join(", ", values) + ")");
