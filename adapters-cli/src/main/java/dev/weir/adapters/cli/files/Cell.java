@@ -11,11 +11,16 @@ import org.jspecify.annotations.Nullable;
  * @param json exactly as it was written, if the file is JSON
  */
 record Cell(String column, String text, @Nullable String json) {
-    private static final Pattern NOTHING = Pattern.compile("(?i:null|nan|#?n/a)?|NA|\\\\N|-{1,3}|[–—]");
+    private static final Pattern NOTHING = Pattern.compile("(?i:null|nan|#?n/a)?|NA|None|\\\\N|-{1,3}|[–—]");
+    private static final Pattern FORMULA_ERROR = Pattern.compile("#(REF!|VALUE!|NAME\\?|NUM!|DIV/0!|##+)");
 
     /** Tells whether the cell is empty, or is how a database, a logger or a spreadsheet writes "no value" in CSV. */
     boolean meansNothing() {
-        return json == null ? NOTHING.matcher(text).matches() : text.isEmpty();
+        return json == null ? NOTHING.matcher(text).matches() || isFormulaError() : text.isEmpty();
+    }
+
+    boolean isFormulaError() {
+        return text.startsWith("#") && FORMULA_ERROR.matcher(text).matches();
     }
 
     IllegalArgumentException isNot(String expected) {

@@ -1,7 +1,9 @@
 package dev.weir.adapters.cli.files;
 
 import dev.weir.domain.internal.Text;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * How the header of a CSV file is told from its other rows.
@@ -12,7 +14,12 @@ import java.util.List;
 public record HeaderRule(List<Required> required, boolean ofReadings) {
     /** Returns how many of the required columns the row names. */
     int score(List<String> cells) {
-        return (int) required.stream().filter(column -> column.isAmong(cells)).count();
+        List<String> keys = keysOf(cells);
+        return (int) required.stream().filter(column -> column.isAmong(keys)).count();
+    }
+
+    private static List<String> keysOf(List<String> cells) {
+        return cells.stream().map(Names::key).toList();
     }
 
     boolean accepts(List<String> cells) {
@@ -22,7 +29,7 @@ public record HeaderRule(List<Required> required, boolean ofReadings) {
     /** Says what a row that is not {@linkplain #accepts accepted} lacks. */
     String faultOf(List<String> cells) {
         Required missing = required.stream()
-                .filter(column -> !column.isAmong(cells))
+                .filter(column -> !column.isAmong(keysOf(cells)))
                 .findFirst()
                 .orElseThrow();
         return "there is no column " + missing.names + " among " + Text.quote(String.join(", ", cells))
@@ -40,9 +47,9 @@ public record HeaderRule(List<Required> required, boolean ofReadings) {
             this(names, List.of(), remedy);
         }
 
-        boolean isAmong(List<String> cells) {
-            return cells.stream().anyMatch(names::has)
-|| (!parts.isEmpty() && parts.stream().allMatch(part -> cells.stream().anyMatch(part::has)));
+        boolean isAmong(List<String> keys) {
+            Predicate<Names> present = column -> !Collections.disjoint(column.keys(), keys);
+            return present.test(names) || (!parts.isEmpty() && parts.stream().allMatch(present));
         }
     }
 }

@@ -8,7 +8,6 @@ final class Ids {
     private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d+)?[Ee]\\+\\d+");
     // With a fraction or in groups, or with zeros after the 15 digits that a spreadsheet keeps.
     private static final Pattern REFORMATTED = Pattern.compile("\\d+[.,]00?|[1-9]\\d{0,2}(,\\d{3})+|\\d{15}0{4,}");
-    private static final Pattern FORMULA_ERROR = Pattern.compile("#(REF!|VALUE!|NAME\\?|NUM!|DIV/0!|#+)");
     // The two ways in which programs keep a spreadsheet from taking digits for a number.
     private static final Pattern KEPT_AS_TEXT = Pattern.compile("=\"([^\"]+)\"|'(\\d+)");
 
@@ -31,7 +30,7 @@ final class Ids {
         if (cell.json() != null) {
             return text;
         }
-        if (REFORMATTED.matcher(text).matches() || FORMULA_ERROR.matcher(text).matches()) {
+        if (REFORMATTED.matcher(text).matches() || cell.isFormulaError()) {
             throw cell.isNot("a spreadsheet seems to have changed this id; if not, name the column in --text-columns");
         }
         Matcher kept = KEPT_AS_TEXT.matcher(text);

@@ -24,6 +24,7 @@ final class Payloads {
     private static final Pattern ACCOUNTING_NEGATIVE = Pattern.compile("\\(\\d[\\d.,]*+\\)|\\d[\\d.,]*+-");
     private static final Pattern FULL_WIDTH = Pattern.compile("[－．０-９]+");
     private static final Pattern GROUPED_BY_POINTS = Pattern.compile("-?[1-9]\\d{0,2}(\\.\\d{3})++(,\\d+)?");
+    private static final Pattern GROUPED_BY_SPACES = Pattern.compile("-?[1-9]\\d{0,2}(\\p{Zs}\\d{3})++([.,]\\d+)?");
 
     private final Columns columns;
 
@@ -107,7 +108,14 @@ final class Payloads {
         if (ACCOUNTING_NEGATIVE.matcher(number).matches()) {
             throw cell.isNot("write a negative number with its minus first, or name the column in --text-columns");
         }
+        // Digits with only plain spaces between them may be a telephone number.
+        if (GROUPED_BY_SPACES.matcher(number).matches() && (columns.decimalComma() || !number.matches("[\\d ]+"))) {
+            number = number.replaceAll("\\p{Zs}", "");
+        }
         if (columns.decimalComma()) {
+            if (WITH_COMMA.matcher(number).matches() && number.indexOf(',') < number.lastIndexOf('.')) {
+                throw cell.isNot("its comma parts thousands; take it out, and leave out --decimal-comma");
+            }
             number = (GROUPED_BY_POINTS.matcher(number).matches() ? number.replace(".", "") : number).replace(',', '.');
         } else if (WITH_COMMA.matcher(number).matches()) {
             throw cell.isNot(

@@ -185,6 +185,16 @@ class ForeignFilesTest {
     }
 
     @Test
+    void thousandsMayBePartedBySpacesAndAFailedFormulaIsNoValue() throws IOException {
+        String header = "device;messageid;a;b;c\n";
+
+        assertGives(read(header + "m;1;5\u00a0120;123 456;#DIV/0!", ""), "m - {'a':5120,'b':'123 456'}");
+        assertGives(read(header + "m;1;1 204,5;123 456;None", "--decimal-comma"), "m - {'a':1204.5,'b':123456}");
+        assertThat(read(header + "m;1;1 204,5", "").faults).singleElement().asString().contains("add --decimal-comma");
+        assertThat(read(header + "m;1;1,204.5", "--decimal-comma").faults).singleElement().asString().contains("thousands");
+    }
+
+    @Test
     void textColumnsAreTakenAsWritten() throws IOException {
         assertGives(
                 read("device,time,country,t,T\n1.0,2026-03-01T10:00Z,NA,none,NA", "--text-columns device,country"),
