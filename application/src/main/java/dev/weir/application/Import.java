@@ -72,7 +72,7 @@ public final class Import {
             throw new LowDiskException();
         }
         Set<DeviceId> ids = chunk.stream()
-.map(Numbered::reading)
+                .map(Numbered::reading)
                 .filter(reading -> faultOf(reading).isEmpty())
                 .map(Arrival::device)
                 .collect(Collectors.toSet());

@@ -21,7 +21,9 @@ public record Columns(
 
     public HeaderRule header() {
         var timeOrId = new HeaderRule.Required(
-                time.names().or(messageId), time.parts(), "; name one with --time-column, or a column of message ids with --id-column");
+                time.names().or(messageId),
+                time.parts(),
+                "; name one with --time-column, or a column of message ids with --id-column");
         if (device instanceof DeviceColumns.Named named) {
             String remedy = "; name one with --device-column, or give --device or --device-per-column";
             return new HeaderRule(List.of(new HeaderRule.Required(named.names(), remedy), timeOrId), true);

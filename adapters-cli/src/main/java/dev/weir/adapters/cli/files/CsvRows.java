@@ -48,7 +48,8 @@ final class CsvRows extends Rows {
         var titles = new ArrayList<String>();
         String fault = file.name() + " is empty";
         List<String> likeliest = List.of();
-        Comparator<List<String>> likelihood = Comparator.comparingInt(rule::score).thenComparingInt(CsvRows::filled);
+        Comparator<List<String>> likelihood =
+                Comparator.comparingInt(rule::score).thenComparingInt(CsvRows::filled);
         for (List<String> cells = cells(true); cells != null && titles.size() <= MAX_TITLE_ROWS; cells = cells(true)) {
             if (rule.accepts(cells)) {
                 titles.forEach(notes);
@@ -123,7 +124,8 @@ final class CsvRows extends Rows {
 
     private boolean isEmpty(List<String> cells) {
         return cells.stream()
-                .allMatch(cell -> cell.isBlank() || (rule.ofReadings() && DECORATION.matcher(cell).matches()));
+                .allMatch(cell -> cell.isBlank()
+                        || (rule.ofReadings() && DECORATION.matcher(cell).matches()));
     }
 
     private boolean readRow(List<String> cells) throws IOException {

@@ -28,7 +28,8 @@ final class JsonArrayRows extends Rows {
         try {
             element = nextElement();
         } catch (JsonProcessingException e) {
-            throw new IOException(where(parser.currentLocation().getLineNr()) + "this is not JSON: " + Json.cause(e), e);
+            throw new IOException(
+                    where(parser.currentLocation().getLineNr()) + "this is not JSON: " + Json.cause(e), e);
         } catch (IOException e) {
             throw new IOException(where() + e.getMessage(), e);
         }
@@ -54,7 +55,8 @@ final class JsonArrayRows extends Rows {
             recorder.cut(afterBrace, afterBrace);
             throw new IllegalArgumentException("this is not one JSON object");
         }
-        return recorder.cut(afterBrace - 1, parser.skipChildren().currentLocation().getCharOffset());
+        return recorder.cut(
+                afterBrace - 1, parser.skipChildren().currentLocation().getCharOffset());
     }
 
     /** Keeps what the parser has read, so that an object can be had as it was written. */

@@ -28,7 +28,8 @@ final class JsonFields {
         for (Cell cell : of(text)) {
             Cell alike = cells.putIfAbsent(Names.key(cell.column()), cell);
             if (alike != null
-                    && (alike.column().equals(cell.column()) || cells.put(Names.exactKey(cell.column()), cell) != null)) {
+                    && (alike.column().equals(cell.column())
+                            || cells.put(Names.exactKey(cell.column()), cell) != null)) {
                 throw new IllegalArgumentException("there are two fields named " + Text.quote(cell.column()));
             }
         }

@@ -75,7 +75,8 @@ public final class ReadingReader {
                         .isPresent();
         return !hasDevice
                 && row.peek(columns.messageId()).isEmpty()
-                && row.rest().stream().noneMatch(cell -> NUMERIC.matcher(cell.text()).lookingAt());
+                && row.rest().stream()
+                        .noneMatch(cell -> NUMERIC.matcher(cell.text()).lookingAt());
     }
 
     private void read(Row row, long nowMs, ReadingSink sink) throws IOException {
@@ -99,8 +100,10 @@ public final class ReadingReader {
         }
         Map<DeviceId, Payload> byDevice = device == null ? payloadPerColumn(row) : Map.of(device, payloads.of(row));
         Function<@Nullable DeviceTime, List<Arrival>> readingsAt = moment -> byDevice.entrySet().stream()
-                .map(entry -> message(entry.getKey(), id, moment, entry.getValue()).withAttributes(attributes))
-                .map(message -> identity.map(cell -> IdentityText.apply(cell, message)).orElse(message))
+                .map(entry ->
+                        message(entry.getKey(), id, moment, entry.getValue()).withAttributes(attributes))
+                .map(message ->
+                        identity.map(cell -> IdentityText.apply(cell, message)).orElse(message))
                 .map(message -> new Arrival(message, receivedAtMs, true))
                 .toList();
         deliver(device == null ? "" : device.value(), moments, readingsAt, sink);
@@ -142,8 +145,10 @@ public final class ReadingReader {
         DeviceId given = columns.device() instanceof DeviceColumns.None none ? none.device() : null;
         Optional<Cell> own = row.take(DeviceColumns.USUAL);
         if (own.isPresent() && (given == null || !given.value().equals(own.get().text()))) {
-            throw own.get().isNot("the row names its own device; leave out "
-                    + (given == null ? "--device-per-column" : "--device") + ", or give the column to --ignore-columns");
+            throw own.get()
+                    .isNot("the row names its own device; leave out "
+                            + (given == null ? "--device-per-column" : "--device")
+                            + ", or give the column to --ignore-columns");
         }
         return given;
     }

@@ -34,12 +34,14 @@ final class TextFile extends Reader {
         this.name = name;
         this.encoding = encoding;
         this.bytes = bytes;
-        this.text = new PushbackReader(new InputStreamReader(
-                in,
-                encoding.newDecoder()
-                        .onMalformedInput(CodingErrorAction.REPLACE)
-                        .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                        .replaceWith(String.valueOf(UNDECODABLE))), HEAD_CHARS);
+        this.text = new PushbackReader(
+                new InputStreamReader(
+                        in,
+                        encoding.newDecoder()
+                                .onMalformedInput(CodingErrorAction.REPLACE)
+                                .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                                .replaceWith(String.valueOf(UNDECODABLE))),
+                HEAD_CHARS);
         var head = CharBuffer.allocate(HEAD_CHARS);
         for (int count = 0; count >= 0 && head.hasRemaining(); ) {
             count = text.read(head);

@@ -28,7 +28,9 @@ final class ColumnOptions {
     @Nullable
     String onlyDevice;
 
-    @Option(names = "--device-per-column", description = "Each column is headed by a device's id, and holds its values.")
+    @Option(
+            names = "--device-per-column",
+            description = "Each column is headed by a device's id, and holds its values.")
     boolean devicePerColumn;
 
     @Option(
@@ -53,8 +55,9 @@ final class ColumnOptions {
     @Option(
             names = "--time-format",
             paramLabel = "FORMAT",
-            description = "seconds, millis, micros or nanos since 1970, serial for a spreadsheet's days,%nor a pattern such as 'dd.MM.yyyy HH:mm:ss'."
-                    + " Default: RFC 3339 or millis.")
+            description =
+                    "seconds, millis, micros or nanos since 1970, serial for a spreadsheet's days,%nor a pattern such as 'dd.MM.yyyy HH:mm:ss'."
+                            + " Default: RFC 3339 or millis.")
     @Nullable
     String timeFormat;
 

@@ -139,7 +139,8 @@ public final class ImportCommand implements Action {
                         .put("stored", stored)
                         .put("duplicates", duplicates)
                         .put("quarantinedOrErased", other),
-                "imported " + Words.count(imported, columnOptions.devicePerColumn ? "value" : "row") + ", rejected " + Words.number(rejected)
+                "imported " + Words.count(imported, columnOptions.devicePerColumn ? "value" : "row") + ", rejected "
+                        + Words.number(rejected)
                         + (alone ? ": " : "; with what devices sent meanwhile: ") + "stored " + Words.number(stored)
                         + ", duplicates " + Words.number(duplicates)
                         + (other == 0 ? "" : ", quarantined or erased " + Words.number(other)));

@@ -93,7 +93,10 @@ class ForeignFilesTest {
 
     static Stream<Arguments> shapes() {
         return Stream.of(
-                arguments("Home Assistant", "--device-column entity_id --time-column last_changed --ignore-columns state", """
+                arguments(
+                        "Home Assistant",
+                        "--device-column entity_id --time-column last_changed --ignore-columns state",
+                        """
                         entity_id,state,last_changed,v
                         007,on,2026-03-01T10:00:00.000Z,1.5"""),
                 arguments("ThingsBoard", "--device-column Entity Name --time-zone UTC", """
@@ -122,7 +125,10 @@ class ForeignFilesTest {
                         "Plot Title: pond"
                         "#","Date Time, GMT-05:00","v"
                         1,03/01/26 05:00:00 AM,1.5"""),
-                arguments("a utility", "--device 007 --time-column Date,End --time-format d.M.yyyy HH:mm --time-zone -10:00", """
+                arguments(
+                        "a utility",
+                        "--device 007 --time-column Date,End --time-format d.M.yyyy HH:mm --time-zone -10:00",
+                        """
                         Account;4711
                         Date;01.03.2026
 
@@ -190,8 +196,14 @@ class ForeignFilesTest {
 
         assertGives(read(header + "m;1;5\u00a0120;123 456;#DIV/0!", ""), "m - {'a':5120,'b':'123 456'}");
         assertGives(read(header + "m;1;1 204,5;123 456;None", "--decimal-comma"), "m - {'a':1204.5,'b':123456}");
-        assertThat(read(header + "m;1;1 204,5", "").faults).singleElement().asString().contains("add --decimal-comma");
-        assertThat(read(header + "m;1;1,204.5", "--decimal-comma").faults).singleElement().asString().contains("thousands");
+        assertThat(read(header + "m;1;1 204,5", "").faults)
+                .singleElement()
+                .asString()
+                .contains("add --decimal-comma");
+        assertThat(read(header + "m;1;1,204.5", "--decimal-comma").faults)
+                .singleElement()
+                .asString()
+                .contains("thousands");
     }
 
     @Test
@@ -283,7 +295,9 @@ class ForeignFilesTest {
     @Test
     void aGapInAColumnPerDeviceDoesNotHideTheRepeatedHour() throws IOException {
         assertGives(
-                read("time,a\n2025-10-26 01:00,\n2025-10-26 02:00,\n2025-10-26 02:00,5", BERLIN_IN_ORDER + " --device-per-column"),
+                read(
+                        "time,a\n2025-10-26 01:00,\n2025-10-26 02:00,\n2025-10-26 02:00,5",
+                        BERLIN_IN_ORDER + " --device-per-column"),
                 "a 2025-10-26T01:00:00Z {'value':5}");
     }
 

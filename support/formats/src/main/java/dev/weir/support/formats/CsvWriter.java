@@ -56,7 +56,8 @@ public final class CsvWriter implements Flushable {
     }
 
     private static boolean isFormula(String cell) {
-        return FORMULA.matcher(cell).lookingAt() && !NEGATIVE_NUMBER.matcher(cell).matches();
+        return FORMULA.matcher(cell).lookingAt()
+                && !NEGATIVE_NUMBER.matcher(cell).matches();
     }
 
     @Override

@@ -192,7 +192,8 @@ public final class TimeFormat {
     private List<ZonedDateTime> inZone(String name, String text, TimePattern.Parsed parsed) {
         ZoneId named = parsed.zone();
         if (named != null) {
-            return named.getRules().isFixedOffset() && !SHARED_ABBREVIATION.matcher(text).find()
+            return named.getRules().isFixedOffset()
+                            && !SHARED_ABBREVIATION.matcher(text).find()
                     ? List.of(parsed.local().atZone(named))
                     : List.of(byZoneName(name, text, parsed));
         }

@@ -69,7 +69,8 @@ final class TimePattern {
     private static Parsed resolve(TemporalAccessor fields, int daysLater) {
         LocalDate date = LocalDate.from(fields).plusDays(daysLater);
         LocalTime time = fields.query(TemporalQueries.localTime());
-        if (time == null && Arrays.stream(ChronoField.values()).anyMatch(f -> f.isTimeBased() && fields.isSupported(f))) {
+        if (time == null
+                && Arrays.stream(ChronoField.values()).anyMatch(f -> f.isTimeBased() && fields.isSupported(f))) {
             throw new PartialTimeException();
         }
         if (date.getYear() < 100) {
@@ -87,7 +88,10 @@ final class TimePattern {
      *
      * @param zone its offset, or else the zone that it names
      */
-    record Parsed(LocalDateTime local, boolean hasTimeOfDay, @Nullable ZoneId zone) {}
+    record Parsed(
+            LocalDateTime local,
+            boolean hasTimeOfDay,
+            @Nullable ZoneId zone) {}
 
     /** The pattern reads parts of a time of day that do not add up to one. */
     static final class PartialTimeException extends DateTimeException {

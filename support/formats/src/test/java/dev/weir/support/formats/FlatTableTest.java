@@ -28,7 +28,9 @@ class FlatTableTest {
     private Map<String, String> cells(Payload payload) {
         table.addColumnsOf(reading(payload));
         List<String> row = table.row(reading(payload));
-        assertThat(row).hasSameSizeAs(table.header()).startsWith("m", "1970-01-01T00:00:01Z", "1970-01-01T00:00:02Z", "7");
+        assertThat(row)
+                .hasSameSizeAs(table.header())
+                .startsWith("m", "1970-01-01T00:00:01Z", "1970-01-01T00:00:02Z", "7");
         var cells = new LinkedHashMap<String, String>();
         IntStream.range(4, row.size())
                 .filter(i -> !row.get(i).isEmpty())
@@ -65,9 +67,11 @@ class FlatTableTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"21.5", "[1]", "\"on\"", "null", "{}", "{broken", "{\"a\":1,\"a\":2}", "{\"a\":\"\\u0000\"}"})
+    @ValueSource(
+            strings = {"21.5", "[1]", "\"on\"", "null", "{}", "{broken", "{\"a\":1,\"a\":2}", "{\"a\":\"\\u0000\"}"})
     void jsonThatColumnsCannotHoldIsKeptWhole(String json) {
-        assertThat(cells(Payload.json(json))).contains(entry("datacontenttype", "application/json"), entry("data", json));
+        assertThat(cells(Payload.json(json)))
+                .contains(entry("datacontenttype", "application/json"), entry("data", json));
     }
 
     @Test

@@ -17,7 +17,9 @@ class TimeFormatTest {
             2025-10-26 12         | yyyy-MM-dd HH      | 2025-10-26T11:00:00Z
             """)
     void noPartOfATimeIsIgnored(String text, String format, Instant expected) {
-        assertThat(new TimeFormat(format, ZoneId.of("Europe/Berlin"), "--").read("time", text).toInstant())
+        assertThat(new TimeFormat(format, ZoneId.of("Europe/Berlin"), "--")
+                        .read("time", text)
+                        .toInstant())
                 .isEqualTo(expected);
     }
 
