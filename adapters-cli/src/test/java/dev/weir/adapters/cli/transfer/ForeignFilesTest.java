@@ -91,7 +91,7 @@ class ForeignFilesTest {
         assertThat(imported.faults).hasSize(2).allMatch(fault -> fault.contains("--time-format"));
     }
 
-    static Stream<Arguments> shapes() {
+    static Stream<Arguments> platformsAndLoggers() {
         return Stream.of(
                 arguments(
                         "Home Assistant",
@@ -134,7 +134,11 @@ class ForeignFilesTest {
 
                         Date;End;v
                         ;;kWh
-                        28.02.2026;24:00;1.5"""),
+                        28.02.2026;24:00;1.5"""));
+    }
+
+    static Stream<Arguments> databasesAndSpreadsheets() {
+        return Stream.of(
                 arguments("psql", "", """
                          device |          time          |  v  | w
                         --------+------------------------+-----+---
@@ -158,7 +162,7 @@ class ForeignFilesTest {
     }
 
     @ParameterizedTest(name = "{0}")
-    @MethodSource("shapes")
+    @MethodSource({"platformsAndLoggers", "databasesAndSpreadsheets"})
     void eachProgramsFileGivesTheSameReading(String program, String flags, String text) throws IOException {
         assertGives(read(text, flags), "007 2026-03-01T10:00:00Z {'v':1.5}");
     }
