@@ -49,7 +49,7 @@ final class Ingestion {
                     "a reading needs an Idempotency-Key or a Weir-Time header, so that a resend can be recognised");
         }
         receive(call, body -> {
-            Payload payload = Payload.of(mediaType, body.bytes());
+            Payload payload = Payload.sharing(mediaType, body.bytes());
             return List.of(byPayload ? Message.keyed(device, "", payload) : Message.of(device, key, time, payload));
         });
     }

@@ -89,7 +89,7 @@ final class EventRows {
                     data == null ? null : data.mediaType(),
                     event.size(),
                     MessageColumns.json(event.attributes()),
-                    data == null ? null : data.bytes(),
+                    data == null ? null : data.sharedBytes(),
                     timeline);
         }
         insert.flush();
@@ -106,7 +106,7 @@ final class EventRows {
                     row.getString(6),
                     row.getString(7),
                     row.getBoolean(8),
-                    mediaType == null ? null : Payload.of(mediaType, row.getBytes(12)),
+                    mediaType == null ? null : Payload.sharing(mediaType, row.getBytes(12)),
                     MessageColumns.attributes(row.getString(11)));
             return new Entry(row.getLong(2), row.getLong(13), row.getLong(3), event);
         });

@@ -82,7 +82,7 @@ final class MessageColumns {
         row[column++] = message.payload().mediaType();
         row[column++] = json(message.attributes());
         row[column++] = message.payload().size();
-        row[column] = message.payload().bytes();
+        row[column] = message.payload().sharedBytes();
         return row;
     }
 
@@ -96,7 +96,7 @@ final class MessageColumns {
                 row.getString(own + 8),
                 time,
                 withNanos(Fingerprint.fromBytes(row.getBytes(own + 7)), kind, time),
-                Payload.of(row.getString(own + 9), row.getBytes(own + 12)),
+                Payload.sharing(row.getString(own + 9), row.getBytes(own + 12)),
                 attributes(row.getString(own + 10)),
                 null);
         return new Arrival(message, row.getLong(own + 5), true);

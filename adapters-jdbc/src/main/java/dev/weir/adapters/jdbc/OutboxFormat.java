@@ -66,7 +66,7 @@ final class OutboxFormat {
         if (data != null) {
             out.writeUTF(data.mediaType());
             out.writeInt(data.size());
-            out.write(data.bytes());
+            out.write(data.sharedBytes());
         }
         out.writeByte(event.attributes().count());
         for (Map.Entry<String, String> attribute : event.attributes().values().entrySet()) {
@@ -81,7 +81,7 @@ final class OutboxFormat {
         String type = in.readUTF();
         String subject = in.readUTF();
         boolean tombstone = in.readBoolean();
-        Payload data = in.readBoolean() ? Payload.of(in.readUTF(), in.readNBytes(in.readInt())) : null;
+        Payload data = in.readBoolean() ? Payload.sharing(in.readUTF(), in.readNBytes(in.readInt())) : null;
         var values = new HashMap<String, String>();
         for (int left = in.readByte(); left > 0; left--) {
             values.put(in.readUTF(), in.readUTF());

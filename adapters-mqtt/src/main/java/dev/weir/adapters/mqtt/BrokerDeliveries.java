@@ -21,7 +21,7 @@ public final class BrokerDeliveries {
         try {
             return Publications.deliveryOf(packet, clock);
         } catch (Failure e) {
-            Payload body = Payload.of("", ByteBufUtil.getBytes(packet.payload()));
+            Payload body = Payload.sharing("", ByteBufUtil.getBytes(packet.payload()));
             return setAside(Delivery.of(body).withTopic(packet.variableHeader().topicName()), "" + e.getMessage());
         }
     }

@@ -63,7 +63,7 @@ final class Publications {
     }
 
     private static Payload payload(String mediaType, byte[] bytes) {
-        return Payload.of(
+        return Payload.sharing(
                 mediaType.isEmpty() && Json.embeddable(bytes) != null ? "application/json" : mediaType, bytes);
     }
 

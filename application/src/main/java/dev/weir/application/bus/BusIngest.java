@@ -61,7 +61,7 @@ public final class BusIngest {
         DeviceId device = DeviceId.of(exactText(request, DEVICE, "the device id"));
         String key = exactText(request, KEY, "the key");
         String time = request.text(TIME).strip();
-        Payload payload = Payload.of(request.text(MEDIA_TYPE).strip(), request.bytes(PAYLOAD));
+        Payload payload = Payload.sharing(request.text(MEDIA_TYPE).strip(), request.bytes(PAYLOAD));
         return Message.of(
                 device,
                 key,

@@ -73,7 +73,7 @@ public record Message(
 
     private static Message of(
             DeviceId device, IdentityKind kind, String id, @Nullable DeviceTime time, Payload payload) {
-        Fingerprint fingerprint = Fingerprint.of(kind, requireNonNull(id, "the message id"), requireNonNull(payload, "payload").bytes());
+        Fingerprint fingerprint = Fingerprint.of(kind, requireNonNull(id, "the message id"), requireNonNull(payload, "payload").sharedBytes());
         return new Message(device, kind, id, time, fingerprint, payload, Attributes.NONE, null);
     }
 

@@ -1,7 +1,9 @@
 package dev.weir.domain.message;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import dev.weir.domain.Internal;
 import dev.weir.domain.internal.Text;
 import java.util.Arrays;
 import java.util.Locale;
@@ -23,8 +25,14 @@ public final class Payload {
 
     /** An empty media type stands for {@value #UNLABELLED}. */
     public static Payload of(String mediaType, byte[] bytes) {
+        return sharing(mediaType, bytes.clone());
+    }
+
+    /** As {@link #of}, without the copy, for an array that no one will change. */
+    @Internal
+    public static Payload sharing(String mediaType, byte[] bytes) {
         Text.checkedLength("the media type", mediaType, MAX_MEDIA_TYPE_BYTES);
-        return new Payload(mediaType.isBlank() ? UNLABELLED : mediaType, bytes.clone());
+        return new Payload(mediaType.isBlank() ? UNLABELLED : mediaType, requireNonNull(bytes));
     }
 
     public static Payload json(String json) {
@@ -37,6 +45,12 @@ public final class Payload {
 
     public byte[] bytes() {
         return bytes.clone();
+    }
+
+    /** As {@link #bytes}, without the copy, for code that neither changes the array nor hands it to a host. */
+    @Internal
+    public byte[] sharedBytes() {
+        return bytes;
     }
 
     public int size() {

@@ -70,8 +70,8 @@ public record Translation(List<Message> messages, List<String> ignored) {
     /** The same bytes at the same time on two topics are two readings. */
     private static Payload withTopic(Delivery delivery) {
         byte[] topic = (Objects.toString(delivery.topic(), "") + '\0').getBytes(UTF_8);
-        byte[] body = delivery.body().bytes();
-        return Payload.of(
+        byte[] body = delivery.body().sharedBytes();
+        return Payload.sharing(
                 "",
                 ByteBuffer.allocate(topic.length + body.length)
                         .put(topic)

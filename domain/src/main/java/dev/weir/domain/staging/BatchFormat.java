@@ -146,7 +146,7 @@ public final class BatchFormat {
         out.putShort((short) mediaType.length).put(mediaType);
         out.putShort((short) defect.length).put(defect);
         out.put((byte) message.attributes().count()).put(attributes);
-        out.put(message.payload().bytes());
+        out.put(message.payload().sharedBytes());
         return out.putInt(0, bodyBytes)
                 .putInt(4, checksum(out.array(), HEADER_BYTES, bodyBytes))
                 .array();
@@ -234,7 +234,7 @@ public final class BatchFormat {
                 messageId,
                 (flags & HAS_CLOCK) == 0 ? null : new DeviceTime(deviceTimeMs, nanos),
                 fingerprint,
-                Payload.of(mediaType, payload),
+                Payload.sharing(mediaType, payload),
                 attributes,
                 (flags & HAS_DEFECT) == 0 ? null : defect);
         return new Arrival(
@@ -265,7 +265,7 @@ public final class BatchFormat {
         int from = (int) ((long) remains.length * piece / pieces);
         int to = (int) ((long) remains.length * (piece + 1) / pieces);
         String batchId = HexFormat.of().formatHex(batch.id().toBytes());
-        Payload bytes = Payload.of(Payload.UNLABELLED, Arrays.copyOfRange(remains, from, to));
+        Payload bytes = Payload.sharing(Payload.UNLABELLED, Arrays.copyOfRange(remains, from, to));
         Message message = Message.keyed(DeviceId.DAMAGED, batchId + "/" + piece, bytes)
                 .withDefect("staged batch %s failed its checksum; this is piece %d of %d of what could not be read"
                         .formatted(batchId, piece + 1, pieces));

@@ -91,7 +91,7 @@ final class NativeDecoder implements Decoder {
         need(body, length, "a record's payload");
         byte[] bytes = new byte[(int) length];
         body.get(bytes);
-        Payload payload = Payload.of(mediaType, bytes);
+        Payload payload = Payload.sharing(mediaType, bytes);
         return timeMs == 0
                 ? Message.keyed(device, sequence, payload)
                 : Message.timed(device, sequence, timeMs, payload);

@@ -67,7 +67,7 @@ final class CloudEvent {
     Event toEvent() {
         boolean tombstone = isDelete();
         // Serializers that write every member give a tombstone "data": null.
-        boolean noData = data == null || (tombstone && Arrays.equals(data.bytes(), JSON_NULL));
+        boolean noData = data == null || (tombstone && Arrays.equals(data.sharedBytes(), JSON_NULL));
         Attributes others = attributesBut(
                 IN_EVENT,
                 name -> Attributes.isReserved(name)

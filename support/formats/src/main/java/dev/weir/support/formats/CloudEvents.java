@@ -64,7 +64,7 @@ public final class CloudEvents {
             }
         });
         String mediaType = attributes.computeIfAbsent(CloudEvent.DATA_CONTENT_TYPE, absent -> contentType(headers));
-        return new CloudEvent(attributes, body.length == 0 ? null : Payload.of(mediaType, body));
+        return new CloudEvent(attributes, body.length == 0 ? null : Payload.sharing(mediaType, body));
     }
 
     private static boolean isAttribute(String header) {

@@ -172,7 +172,7 @@ public final class EntryJson {
         if (json == null || SdkLimits.isInfinite(json)) {
             attributes(attributes);
             field(CONTENT_TYPE, payload.mediaType());
-            out.writeBinaryField("data_base64", payload.bytes());
+            out.writeBinaryField("data_base64", payload.sharedBytes());
             return;
         }
         if (SdkLimits.isKnownJsonLabel(payload.mediaType())) {

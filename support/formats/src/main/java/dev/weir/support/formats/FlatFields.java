@@ -22,7 +22,7 @@ final class FlatFields {
     /** Reads a payload. No field gets one of the {@code reserved} names, which are in lower case. */
     FlatFields(Payload payload, Collection<String> reserved) {
         this.reserved = reserved;
-        if (Json.embeddable(payload) == null || !JsonReader.read(payload.bytes(), this::readPayload)) {
+        if (Json.embeddable(payload) == null || !JsonReader.read(payload.sharedBytes(), this::readPayload)) {
             complete = false;
         }
     }

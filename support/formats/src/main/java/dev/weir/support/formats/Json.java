@@ -51,7 +51,7 @@ public final class Json {
 
     /** Returns the payload as text if it is labelled as JSON and {@linkplain #embeddable(byte[]) can be embedded}. */
     public static @Nullable String embeddable(Payload payload) {
-        return payload.isLabelledJson() ? embeddable(payload.bytes()) : null;
+        return payload.isLabelledJson() ? embeddable(payload.sharedBytes()) : null;
     }
 
     /** Returns the bytes as text if they are one JSON value in UTF-8 that common parsers accept inside another. */

@@ -88,7 +88,7 @@ final class JsonEventFormat {
         if (data != null && !isNull(data)) {
             throw new IllegalArgumentException("an event has both data and data_base64; give only one of them");
         }
-        return new CloudEvent(attributes, Payload.of(mediaType, decode(base64)));
+        return new CloudEvent(attributes, Payload.sharing(mediaType, decode(base64)));
     }
 
     private static void checkType(String name, JsonToken kind) {
@@ -101,7 +101,7 @@ final class JsonEventFormat {
     }
 
     private static @Nullable Payload inline(String mediaType, byte[] json) {
-        Payload asSent = Payload.of(mediaType.isEmpty() ? "application/json" : mediaType, json);
+        Payload asSent = Payload.sharing(mediaType.isEmpty() ? "application/json" : mediaType, json);
         if (asSent.isLabelledJson()) {
             return asSent;
         }
@@ -111,7 +111,7 @@ final class JsonEventFormat {
         if (json[0] != '"') {
             throw new IllegalArgumentException("data must be a string, unless datacontenttype says JSON");
         }
-        return Payload.of(mediaType, Json.unquote(DATA, json));
+        return Payload.sharing(mediaType, Json.unquote(DATA, json));
     }
 
     private static boolean isNull(byte[] json) {

@@ -14,9 +14,9 @@ public final class ReadingCells {
 
     /** Returns the payload as text if it is labelled as JSON or text, and a cell can hold it byte for byte. */
     public static @Nullable String text(Payload payload) {
-        String text = new String(payload.bytes(), UTF_8);
+        String text = new String(payload.sharedBytes(), UTF_8);
         boolean labelledText = payload.isLabelledJson() || payload.mediaType().startsWith("text/");
-        return labelledText && isPrintable(text) && Arrays.equals(text.getBytes(UTF_8), payload.bytes()) ? text : null;
+        return labelledText && isPrintable(text) && Arrays.equals(text.getBytes(UTF_8), payload.sharedBytes()) ? text : null;
     }
 
     /** Returns the attributes as a JSON object. */

@@ -21,7 +21,7 @@ final class ChirpStackFormat implements HttpFormat {
         if (kind != null && !kind.equals("up")) {
             return Records.ignored("the event " + Text.quote(kind) + " is not an uplink");
         }
-        JsonValue event = JsonValue.parse(delivery.body().bytes());
+        JsonValue event = JsonValue.parse(delivery.body().sharedBytes());
         // No other event has this field.
         if (kind == null && !event.get("fCnt").isPresent()) {
             throw new IllegalArgumentException("the request has no ?event=, and no uplink's fCnt");

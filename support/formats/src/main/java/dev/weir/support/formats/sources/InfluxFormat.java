@@ -39,7 +39,7 @@ final class InfluxFormat implements HttpFormat {
     @Override
     public List<Mapped> read(Delivery delivery, long receivedAtMs) {
         TimeUnit unit = precision(delivery);
-        var lines = new LineProtocol(delivery.body().bytes());
+        var lines = new LineProtocol(delivery.body().sharedBytes());
         var mapped = new ArrayList<Mapped>();
         while (lines.hasNext()) {
             if (mapped.size() == JsonValue.MAX_PARTS) {
@@ -110,7 +110,7 @@ final class InfluxFormat implements HttpFormat {
 
     /** Clients create their database before they write. */
     private static Response query(Delivery delivery) {
-        List<String> inForm = UrlEncoded.parse(new String(delivery.body().bytes(), ISO_8859_1))
+        List<String> inForm = UrlEncoded.parse(new String(delivery.body().sharedBytes(), ISO_8859_1))
                 .getOrDefault("q", List.of(""));
         if (!CREATE_DATABASE
                 .matcher(delivery.properties().getOrDefault("q", inForm.get(0)))

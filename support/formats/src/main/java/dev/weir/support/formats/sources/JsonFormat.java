@@ -39,7 +39,7 @@ final class JsonFormat implements SourceFormat {
         Payload body = delivery.body();
         boolean needsNothing = records.matches() && device == null && id == null && time == null;
         JsonValue found =
-                needsNothing ? parseIfJson(body) : JsonValue.parse(body.bytes()).at(records);
+                needsNothing ? parseIfJson(body) : JsonValue.parse(body.sharedBytes()).at(records);
         if (needsNothing && !found.isArray()) {
             boolean relabel = found.isObject() && !body.isLabelledJson();
             return List.of(identified(Mapped.Reading.of(null, "", null, relabel ? found.payload() : body), topic));
@@ -57,7 +57,7 @@ final class JsonFormat implements SourceFormat {
 
     private static JsonValue parseIfJson(Payload body) {
         try {
-            return JsonValue.parse(body.bytes());
+            return JsonValue.parse(body.sharedBytes());
         } catch (IllegalArgumentException notJson) {
             return JsonValue.ABSENT;
         }
@@ -72,7 +72,7 @@ final class JsonFormat implements SourceFormat {
 
     private static Mapped.Reading identified(Mapped.Reading reading, byte[] topic) {
         return reading.identifiedBy(
-                Payload.of("", Sha256.of(topic, reading.payload().bytes())));
+                Payload.of("", Sha256.of(topic, reading.payload().sharedBytes())));
     }
 
     /** Returns a document that has the value at the pointer, and nothing else. */

@@ -127,7 +127,7 @@ final class JsonValue {
     }
 
     Payload payload() {
-        return Payload.of("application/json", bytes);
+        return Payload.sharing("application/json", bytes);
     }
 
     /** Returns the JSON. */

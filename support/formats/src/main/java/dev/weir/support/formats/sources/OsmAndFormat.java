@@ -37,7 +37,7 @@ final class OsmAndFormat implements HttpFormat {
 
     @Override
     public List<Mapped> read(Delivery delivery, long receivedAtMs) {
-        String body = new String(delivery.body().bytes(), ISO_8859_1).strip();
+        String body = new String(delivery.body().sharedBytes(), ISO_8859_1).strip();
         if (body.startsWith("{")) {
             return List.of(fromJson(delivery));
         }
@@ -51,7 +51,7 @@ final class OsmAndFormat implements HttpFormat {
     }
 
     private Mapped fromJson(Delivery delivery) {
-        JsonValue message = JsonValue.parse(delivery.body().bytes());
+        JsonValue message = JsonValue.parse(delivery.body().sharedBytes());
         return Records.map(
                 delivery,
                 () -> message.get("device_id").text("device_id"),

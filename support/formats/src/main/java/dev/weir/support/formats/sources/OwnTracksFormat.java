@@ -27,7 +27,7 @@ final class OwnTracksFormat implements HttpFormat {
         if (delivery.body().size() == 0) {
             return Records.ignored("the message is empty, as when a friend is deleted");
         }
-        JsonValue message = JsonValue.parse(delivery.body().bytes());
+        JsonValue message = JsonValue.parse(delivery.body().sharedBytes());
         String type = message.get("_type").text("_type");
         if (type.equals("encrypted")) {
             throw new IllegalArgumentException("the message is encrypted; clear the app's encryption key, and use TLS");

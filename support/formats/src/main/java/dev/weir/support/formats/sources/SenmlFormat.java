@@ -31,7 +31,7 @@ final class SenmlFormat implements SourceFormat {
 
     @Override
     public List<Mapped> read(Delivery delivery, long receivedAtMs) {
-        JsonValue pack = JsonValue.parse(delivery.body().bytes());
+        JsonValue pack = JsonValue.parse(delivery.body().sharedBytes());
         if (!pack.isArray() || !pack.parts().values().stream().allMatch(JsonValue::isObject)) {
             throw new IllegalArgumentException("a SenML pack is a JSON array of objects");
         }

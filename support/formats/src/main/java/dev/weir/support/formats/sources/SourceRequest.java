@@ -64,7 +64,7 @@ public final class SourceRequest {
         return new Delivery(
                 null,
                 properties,
-                Payload.of(header("Content-Type").orElse(""), body),
+                Payload.sharing(header("Content-Type").orElse(""), body),
                 header("Idempotency-Key").map(SourceRequest::key).orElse(""),
                 header("Weir-Time")
                         .map(text -> DeviceTime.parse("Weir-Time", text, nowMs))

@@ -15,7 +15,7 @@ final class ThingsStackFormat implements SourceFormat {
 
     @Override
     public List<Mapped> read(Delivery delivery, long receivedAtMs) {
-        JsonValue message = JsonValue.parse(delivery.body().bytes());
+        JsonValue message = JsonValue.parse(delivery.body().sharedBytes());
         JsonValue uplink = message.get("uplink_message");
         if (message.at(DEVICE).isPresent() && !uplink.isPresent()) {
             return Records.ignored("the message is not an uplink");
