@@ -28,7 +28,11 @@ public final class Releaser {
         this.onStored = onStored;
     }
 
-    /** @param via the only way in that the device is open to, or null if its messages may have come by any */
+    /**
+     * Returns the change to the totals.
+     *
+     * @param via the only way in that the device is open to, or null if its messages may have come by any
+     */
     public Tally release(Quarantine.Selection selection, @Nullable String via) {
         Tally total = Tally.ZERO;
         for (List<Quarantine.Item> page : new QuarantinePages(quarantine, selection)) {
