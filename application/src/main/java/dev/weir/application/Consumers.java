@@ -7,7 +7,9 @@ import dev.weir.application.consume.ConsumerTask;
 import dev.weir.application.consume.Delivery;
 import dev.weir.application.consume.LeasedDelivery;
 import dev.weir.application.consume.TransactionalDelivery;
+import dev.weir.application.feeds.CatchUpReader;
 import dev.weir.application.feeds.FeedReader;
+import dev.weir.application.feeds.ReadAhead;
 import dev.weir.application.feeds.Tails;
 import dev.weir.application.monitor.FeedGauges;
 import dev.weir.application.task.Signal;
@@ -48,15 +50,18 @@ public final class Consumers {
     private final Settings settings;
     private final Workers workers;
     private final FeedReader reader;
+    private final Signal readQueued = new Signal();
+    private final CatchUpReader pages;
     private final Tails tails;
     private final FeedGauges gauges;
     private final Map<String, ConsumerTask> running = new ConcurrentSkipListMap<>();
 
-    Consumers(Storage storage, Settings settings, Workers workers, FeedReader reader, Tails tails, FeedGauges gauges) {
+    Consumers(Storage storage, Settings settings, Workers workers, FeedReader reader, ReadAhead ahead, Tails tails, FeedGauges gauges) {
         this.storage = storage;
         this.settings = settings;
         this.workers = workers;
         this.reader = reader;
+        this.pages = new CatchUpReader(ahead, readQueued);
         this.tails = tails;
         this.gauges = gauges;
     }
@@ -89,9 +94,12 @@ public final class Consumers {
     private synchronized void add(Subscription subscription, Delivery delivery) {
         workers.requireNew();
         String name = subscription.name();
-        var task = new ConsumerTask(subscription, delivery, cursors(), reader, settings.time());
+        var task = new ConsumerTask(subscription, delivery, cursors(), reader, pages, settings.time());
         if (running.putIfAbsent(name, task) != null) {
             throw new IllegalStateException("the consumer " + name + " is subscribed already");
+        }
+        if (running.size() == 1) {
+            workers.add("read-ahead", pages, readQueued, Workers.IDLE_PERIOD);
         }
         var changed = new Signal();
         tails.signalChanges(subscription.feed(), changed);

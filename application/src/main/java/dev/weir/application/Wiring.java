@@ -126,7 +126,7 @@ final class Wiring {
         relay = storage.outbox().map(queue -> new OutboxRelay(queue, tails, time, hostCommitted));
         relay.ifPresent(task -> workers.add("outbox", task, hostCommitted, settings.feedPollInterval()));
         feedGauges = new FeedGauges(storage, reader, time);
-        consumers = new Consumers(storage, settings, workers, reader, tails, feedGauges);
+        consumers = new Consumers(storage, settings, workers, reader, readAhead, tails, feedGauges);
 
         // 4. Remove: retention, compaction and erasure.
         housekeeper = new Housekeeper(storage, time, settings.readingRetention(), settings.compactionDelay());

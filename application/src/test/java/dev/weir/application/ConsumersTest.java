@@ -57,6 +57,15 @@ class ConsumersTest {
     }
 
     @Test
+    void aConsumerThatIsFarBehindGetsEachEntryOnceThoughPagesAreReadAhead() {
+        append(3_500);
+        consumers.subscribe(BILLING, this::handle);
+        node.work();
+
+        assertThat(handled).isEqualTo(positions(1, 3_500));
+    }
+
+    @Test
     void aFilterAndAStartAtTheEndLeaveEntriesOutWithoutLag() {
         append(2);
         consumers.subscribe(BILLING.startingAtEnd(), this::handle);

@@ -18,6 +18,7 @@ import dev.weir.testkit.fault.Fault;
 import dev.weir.testkit.memory.MemoryTransaction;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -77,6 +78,16 @@ class OutboxTest {
         server.weir.keepHouse();
 
         assertThat(contents()).containsExactly(order("1"), order("2"));
+    }
+
+    @Test
+    void keepingHouseGoesOnAfterAnotherNodeHasTakenTheOldestRows() {
+        commit("1");
+        node.storage.once("outbox.publish", call -> Map.of(ORDERS, 0));
+
+        node.weir.keepHouse();
+
+        assertThat(contents()).containsExactly(order("1"));
     }
 
     @Test

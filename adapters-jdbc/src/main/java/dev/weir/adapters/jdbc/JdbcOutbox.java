@@ -46,12 +46,9 @@ final class JdbcOutbox implements OutboxQueue {
     @Override
     public Map<FeedName, Integer> publish(long nowMs) {
         var published = new LinkedHashMap<FeedName, Integer>();
-        database.read(JdbcOutbox::oldest).forEach((name, head) -> {
-            int events = database.write(transaction -> move(transaction, name, head, nowMs));
-            if (events > 0) {
-                published.put(name, events);
-            }
-        });
+        database.read(JdbcOutbox::oldest)
+                .forEach((name, head) ->
+                        published.put(name, database.write(transaction -> move(transaction, name, head, nowMs))));
         return published;
     }
 

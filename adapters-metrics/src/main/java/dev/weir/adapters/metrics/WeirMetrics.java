@@ -45,9 +45,21 @@ public final class WeirMetrics implements Monitor, MeterBinder {
     private final CompositeMeterRegistry registry = new CompositeMeterRegistry();
     private final List<MeterFamily> families = new CopyOnWriteArrayList<>();
     private final Map<Step, Timer> timers = new EnumMap<>(Step.class);
+    private volatile boolean bound;
     private volatile @Nullable Overview last;
 
-    public WeirMetrics() {
+    /** The meters are made once there is a registry for them. */
+    @Override
+    public synchronized void bindTo(MeterRegistry target) {
+        registry.add(target);
+        if (!bound) {
+            registerAll();
+            bound = true;
+            refresh();
+        }
+    }
+
+    private void registerAll() {
         for (Step step : Step.values()) {
             registerStep(step);
         }
@@ -69,7 +81,9 @@ public final class WeirMetrics implements Monitor, MeterBinder {
 
     @Override
     public void worked(Step step, long messages, long nanos) {
-        Objects.requireNonNull(timers.get(step)).record(nanos, TimeUnit.NANOSECONDS);
+        if (bound) {
+            Objects.requireNonNull(timers.get(step)).record(nanos, TimeUnit.NANOSECONDS);
+        }
     }
 
     @Override
@@ -78,10 +92,7 @@ public final class WeirMetrics implements Monitor, MeterBinder {
         refresh();
     }
 
-    @Override
-    public void bindTo(MeterRegistry target) {
-        registry.add(target);
-    }
+    
 
     /** Adds the metrics of the node's sources, connections, warnings, outbox and consumers. */
     public void watch(Weir weir) {
@@ -90,7 +101,9 @@ public final class WeirMetrics implements Monitor, MeterBinder {
     }
 
     void refresh() {
-        families.forEach(family -> family.refresh(registry));
+        if (bound) {
+            families.forEach(family -> family.refresh(registry));
+        }
     }
 
     private static Tags tag(String key, Enum<?> value) {

@@ -3,6 +3,7 @@ package dev.weir.application.consume;
 import static dev.weir.application.task.CoreLog.LOG;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.application.feeds.CatchUpReader;
 import dev.weir.application.feeds.FeedReader;
 import dev.weir.application.task.Task;
 import dev.weir.domain.failure.ConflictException;
@@ -43,6 +44,7 @@ public final class ConsumerTask implements Task {
     private final Delivery delivery;
     private final ConsumerCursors cursors;
     private final FeedReader reader;
+    private final CatchUpReader pages;
     private final TimeSource time;
     private int batchSize;
     private boolean registered;
@@ -52,12 +54,13 @@ public final class ConsumerTask implements Task {
     private volatile @Nullable String problem;
 
     public ConsumerTask(
-            Subscription subscription, Delivery delivery, ConsumerCursors cursors, FeedReader reader, TimeSource time) {
+            Subscription subscription, Delivery delivery, ConsumerCursors cursors, FeedReader reader, CatchUpReader pages, TimeSource time) {
         this.subscription = subscription;
         this.name = subscription.name();
         this.delivery = delivery;
         this.cursors = cursors;
         this.reader = reader;
+        this.pages = pages;
         this.time = time;
         this.batchSize = subscription.batchSize();
     }
@@ -71,7 +74,7 @@ public final class ConsumerTask implements Task {
         Cursor from = state.cursor();
         Page batch;
         try {
-            batch = reader.step(new FeedQuery(state.feed(), from, false, subscription.filter(), batchSize));
+            batch = pages.read(new FeedQuery(state.feed(), from, false, subscription.filter(), batchSize));
         } catch (CursorGoneException | UnknownFeedException e) {
             return fail(state, e, null);
         }

@@ -53,7 +53,7 @@ public final class OutboxRelay implements Task {
         }
         woken = false;
         long startNanos = time.monotonicNanos();
-        int events = publish();
+        int events = total(publish());
         long workNanos = time.monotonicNanos() - startNanos;
         restNanos = events >= EVENTS_WHEN_BEHIND ? 0 : Math.min(REST_PER_WORK * workNanos, MAX_REST_NANOS);
         if (events > 0) {
@@ -66,14 +66,18 @@ public final class OutboxRelay implements Task {
     public void drain() {
         long left = queue.status(time.wallMs()).backlog();
         while (left > 0) {
-            int events = publish();
-            left = events == 0 ? 0 : left - events;
+            Map<FeedName, Integer> published = publish();
+            left = published.isEmpty() ? 0 : left - total(published);
         }
     }
 
-    private int publish() {
+    private Map<FeedName, Integer> publish() {
         Map<FeedName, Integer> published = queue.publish(time.wallMs());
         published.keySet().forEach(tails::changed);
+        return published;
+    }
+
+    private static int total(Map<FeedName, Integer> published) {
         return published.values().stream().mapToInt(Integer::intValue).sum();
     }
 

@@ -24,7 +24,7 @@ public interface OutboxQueue {
      * Moves a bounded number of the oldest events to their feeds, leaving out duplicates as {@link
      * FeedPublication#append} does. Events whose feed is missing, or is now of the other kind, stay and block no others.
      *
-     * @return how many events left the queue, for each feed that had any
+     * @return for each feed that had events, how many this call moved: none if another call was faster
      */
     Map<FeedName, Integer> publish(long nowMs);
 
