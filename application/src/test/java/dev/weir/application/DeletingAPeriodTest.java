@@ -13,6 +13,7 @@ import dev.weir.domain.feed.Content;
 import dev.weir.domain.feed.Entry;
 import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.feed.FeedQuery;
+import dev.weir.domain.feed.Page;
 import dev.weir.domain.message.Message;
 import dev.weir.domain.reading.HistoryQuery;
 import dev.weir.domain.reading.Reading;
@@ -48,6 +49,43 @@ class DeletingAPeriodTest {
                 .extracting(SeriesPoint::count)
                 .containsExactly(2L);
         assertThat(node.weir.readings().after(0)).extracting(Reading::message).containsExactly(message(0), message(1));
+        assertThat(shown(node, FeedName.READINGS)).containsExactly(message(0), message(1));
+        assertThat(shown(node, FeedName.LATEST)).containsExactly(message(1));
+    }
+
+    @Test
+    void anotherNodeDropsItsCopiesAndTellsThoseWhoWaitOnLatest() {
+        SteppedWeir reader = node.another(weir -> weir.roles(Set.of(Role.FEEDS)));
+        Feeds feeds = reader.weir.feeds();
+        FeedQuery readings = FeedQuery.fromStart(FeedName.READINGS);
+        feeds.await(readings, Runnable::run);
+        node.send(message(1), message(2));
+        reader.workAfter(Duration.ofMillis(100));
+        FeedQuery latest = FeedQuery.fromStart(FeedName.LATEST);
+        var waiting = feeds.await(latest.from(feeds.read(latest).next()), Runnable::run);
+
+        node.weir.devices().deleteReadings(METER, START_MS + 2, START_MS + 2);
+        reader.workAfter(Duration.ofMillis(100));
+
+        assertThat(messagesOf(feeds.await(readings, Runnable::run).page().join().page()))
+                .containsExactly(message(1));
+        assertThat(waiting.page()).isDone();
+        assertThat(messagesOf(waiting.page().join().page())).containsExactly(message(1));
+    }
+
+    @Test
+    void aDeletedReadingThatLatestHasYetToConsiderOutranksNoOther() {
+        SteppedWeir receiver = node.another(weir -> weir.roles(Set.of(Role.RECEIVE)));
+        receiver.send(message(5));
+        node.weir.settle();
+        node.weir.devices().deleteReadings(METER, START_MS + 5, START_MS + 5);
+        receiver.send(message(1));
+        node.weir.settle();
+        assertThat(node.stored()).as("settling did not wait for the sweep").hasSize(2);
+        node.storage.always("erasures.sweep", Fault.FAIL);
+
+        node.workAfter(Duration.ofSeconds(1));
+
         assertThat(shown(node, FeedName.LATEST)).containsExactly(message(1));
     }
 
@@ -115,7 +153,11 @@ class DeletingAPeriodTest {
     }
 
     private static List<Message> shown(SteppedWeir reader, FeedName feed) {
-        return reader.weir.feeds().read(FeedQuery.fromStart(feed)).entries().stream()
+        return messagesOf(reader.weir.feeds().read(FeedQuery.fromStart(feed)));
+    }
+
+    private static List<Message> messagesOf(Page page) {
+        return page.entries().stream()
                 .map(entry -> ((Content.OfReading) entry.content()).message())
                 .toList();
     }

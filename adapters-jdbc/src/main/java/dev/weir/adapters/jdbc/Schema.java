@@ -56,7 +56,8 @@ record Schema(Migrations store, Migrations staging) {
     private void requireAllTables() {
         requireTables(staging, List.of(STAGING), WAY_ON);
         List<Table<?>> rest = new ArrayList<>(DefaultSchema.DEFAULT_SCHEMA.getTables());
-        rest.remove(STAGING);
+        // Weir reads none of its views, so it runs without them.
+        rest.removeIf(table -> table.equals(STAGING) || table.getTableType().isView());
         requireTables(store, rest, "restore the store from a backup");
     }
 

@@ -73,12 +73,6 @@ public record Erasure(
                         || periods.stream().anyMatch(period -> period.includes(arrival.readingTimeMs())));
     }
 
-    /** Tells whether the reading at the position is erased, and so must not be shown while it waits for its sweep. */
-    public static boolean hides(Map<DeviceId, Erasure> pending, DeviceId device, long position) {
-        Erasure erasure = pending.get(device);
-        return erasure != null && position <= erasure.lastPosition;
-    }
-
     /**
      * Tells whether a reading is erased, and so must not be shown while it waits for its sweep.
      *

@@ -34,3 +34,14 @@ CREATE TABLE IF NOT EXISTS ${prefix}erased_periods (
     next_bucket      BIGINT         NOT NULL,
     PRIMARY KEY (device, number)
 ) ENGINE = InnoDB;
+
+-- For people's own SQL. CONVERT replaces what is not UTF-8, so such a payload differs from its conversion.
+CREATE OR REPLACE VIEW ${prefix}device_readings AS
+SELECT CONVERT(device USING utf8mb4) COLLATE utf8mb4_nopad_bin AS device,
+       CASE WHEN reading_time BETWEEN -62135596800000 AND 253402300799999
+           THEN CAST(TIMESTAMP '1970-01-01 00:00:00' + INTERVAL reading_time * 1000 MICROSECOND AS DATETIME(3)) END AS time,
+       CASE WHEN INSTR(payload, X'00') = 0 AND CAST(CONVERT(payload USING utf8mb4) AS BINARY) = payload
+               AND JSON_VALID(CONVERT(payload USING utf8mb4))
+           THEN CONVERT(payload USING utf8mb4) COLLATE utf8mb4_bin END AS payload,
+       position
+FROM ${prefix}readings;

@@ -33,3 +33,26 @@ CREATE TABLE IF NOT EXISTS ${prefix}erased_periods (
     next_bucket      BIGINT           NOT NULL,
     PRIMARY KEY (device, number)
 );
+
+-- Gives the payload as text only if it can be cast to JSONB.
+CREATE OR REPLACE FUNCTION ${prefix}device_readings_json(payload BYTEA) RETURNS TEXT LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+DECLARE
+    decoded TEXT;
+    parsed  JSONB;
+BEGIN
+    decoded := convert_from(payload, 'UTF8');
+    parsed := decoded::JSONB;
+    RETURN decoded;
+EXCEPTION WHEN data_exception OR program_limit_exceeded OR feature_not_supported THEN
+    RETURN NULL;
+END
+$$;
+
+-- For people's own SQL. The join lets a query for one device seek it in each bucket.
+CREATE OR REPLACE VIEW ${prefix}device_readings AS
+SELECT r.device,
+       CASE WHEN r.reading_time BETWEEN -62135596800000 AND 253402300799999
+           THEN to_timestamp(r.reading_time / 1000) + r.reading_time % 1000 * INTERVAL '1 millisecond' END AS time,
+       ${prefix}device_readings_json(r.payload) AS payload,
+       r.position
+FROM ${prefix}time_buckets b JOIN ${prefix}readings r ON r.time_bucket = b.time_bucket;

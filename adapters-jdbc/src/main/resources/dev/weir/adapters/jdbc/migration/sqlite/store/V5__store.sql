@@ -33,3 +33,23 @@ CREATE TABLE ${prefix}erased_periods (
     next_bucket      BIGINT NOT NULL,
     PRIMARY KEY (device, number)
 );
+
+-- For people's own SQL. SQLite takes any bytes for text, so a payload that is not all ASCII is checked a character at a
+-- time. The join and its hint, which is always true, make a query for one device seek it in each bucket.
+CREATE VIEW ${prefix}device_readings AS
+SELECT r.device AS device,
+       CASE WHEN r.reading_time BETWEEN -62135596800000 AND 253402300799999
+           THEN strftime('%Y-%m-%d %H:%M:%f', r.reading_time / 1000.0, 'unixepoch') END AS time,
+       CASE WHEN instr(r.payload, X'00') = 0 AND json_valid(CAST(r.payload AS TEXT)) AND (
+               CAST(r.payload AS TEXT) NOT GLOB '*[^' || char(1) || '-' || char(127) || ']*'
+               OR (WITH RECURSIVE decoded(at, encoded) AS (
+                       SELECT 1, X''
+                       UNION ALL
+                       SELECT at + length(encoded),
+                              CAST(char(unicode(CAST(substr(r.payload, at + length(encoded), 4) AS TEXT))) AS BLOB)
+                       FROM decoded WHERE at <= r.payload_bytes AND substr(r.payload, at, length(encoded)) = encoded)
+                   SELECT max(at) > r.payload_bytes FROM decoded))
+           THEN CAST(r.payload AS TEXT) END AS payload,
+       r.position AS position
+FROM ${prefix}time_buckets b JOIN ${prefix}readings r ON r.time_bucket = b.time_bucket
+WHERE likelihood(b.has_cut_times IN (0, 1), 0.01);
