@@ -14,7 +14,8 @@ class ClusterFaultTest {
 
     @ParameterizedTest
     @EnumSource(names = {"MARIADB", "POSTGRESQL"})
-    void theOthersCarryOnWhileOneNodeIsKilledAndAnotherIsFrozenPastItsLease(StoreKind kind, @TempDir Path data) throws Exception {
+    void theOthersCarryOnWhileOneNodeIsKilledAndAnotherIsFrozenPastItsLease(StoreKind kind, @TempDir Path data)
+            throws Exception {
         Prerequisite.program("kill", "the frozen node", "procps");
         try (var cluster = new ClusterUnderLoad(data, kind.newDatabase())) {
             for (int round = 0; round < Load.ROUNDS; round++) {

@@ -19,7 +19,9 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
-@EnumSource(value = StoreKind.class, names = {"MARIADB", "POSTGRESQL"})
+@EnumSource(
+        value = StoreKind.class,
+        names = {"MARIADB", "POSTGRESQL"})
 class ClusterTest {
     private final String database;
     private final List<Server> servers = new ArrayList<>();

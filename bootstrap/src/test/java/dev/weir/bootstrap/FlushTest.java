@@ -157,7 +157,8 @@ class FlushTest {
                 ByteBuffer data = ByteBuffer.allocate(100);
                 int start = Frames.beginData(data, frame, 1);
                 // Twice, since a page's header in PostgreSQL's log may split one.
-                Frames.putRecord(data, frame, Frames.NO_CLOCK, payload(frame).repeat(2).getBytes(UTF_8));
+                Frames.putRecord(
+                        data, frame, Frames.NO_CLOCK, payload(frame).repeat(2).getBytes(UTF_8));
                 Frames.endData(data, start);
                 assertThat(ask(device, Arrays.copyOf(data.array(), data.position())))
                         .isInstanceOf(Answer.Ack.class);

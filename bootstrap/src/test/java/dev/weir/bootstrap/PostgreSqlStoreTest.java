@@ -39,7 +39,8 @@ class PostgreSqlStoreTest {
                 Statement sql = admin.createStatement()) {
             Outcome.of("migrate", "--db", db, "--data", data).assertFailed(1, "permission denied for schema public");
 
-            sql.execute(Outcome.of("migrate", "--sql", "--db", db, "--data", data).out());
+            sql.execute(
+                    Outcome.of("migrate", "--sql", "--db", db, "--data", data).out());
             sql.execute("GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO no_ddl");
         }
 
@@ -102,7 +103,8 @@ class PostgreSqlStoreTest {
                     "ssl_key_file=" + tls.write("server.key", Files.readString(data.resolve("server.key"))));
             String url = tls.newSchema() + verifying;
 
-            Outcome.of("migrate", "--data", data, "--db", url + certify("stranger")).assertFailed(1, "SSL error");
+            Outcome.of("migrate", "--data", data, "--db", url + certify("stranger"))
+                    .assertFailed(1, "SSL error");
             Outcome.of("migrate", "--data", data, "--db", url.replace("127.0.0.1", "localhost") + certificate)
                     .assertFailed(1, "could not be verified");
             assertThat(new Shell("--data", data, "--db", url + certificate).out("migrate"))

@@ -41,7 +41,8 @@ interface Dialect {
         if (product.equals("MariaDB") || version.contains("MariaDB")) {
             return MariaDbDialect.of(connection);
         }
-        throw new StorageException("the database is " + product + " " + version + "; Weir needs PostgreSQL, MariaDB or SQLite");
+        throw new StorageException(
+                "the database is " + product + " " + version + "; Weir needs PostgreSQL, MariaDB or SQLite");
     }
 
     static StorageException schemaLockTimeout() {

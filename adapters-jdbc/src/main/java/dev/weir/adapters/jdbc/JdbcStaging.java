@@ -108,7 +108,9 @@ final class JdbcStaging implements Staging {
         Field<String> writer = DSL.substring(STAGING.BATCH_ID.coerce(String.class), DSL.inline(Long.BYTES + 1));
         return database.read(transaction -> transaction
                 .sql()
-                .select(transaction.dialect().extreme(DSL::min, STAGING.BATCH_ID), transaction.dialect().extreme(DSL::max, STAGING.BATCH_ID))
+                .select(
+                        transaction.dialect().extreme(DSL::min, STAGING.BATCH_ID),
+                        transaction.dialect().extreme(DSL::max, STAGING.BATCH_ID))
                 .from(STAGING)
                 .groupBy(writer)
                 .fetch()

@@ -145,7 +145,10 @@ final class MariaDbDialect implements Dialect {
     /** The server says so with each answer, and the driver remembers. */
     @Override
     public boolean isInTransaction(Connection connection) throws SQLException {
-        int status = connection.unwrap(org.mariadb.jdbc.Connection.class).getContext().getServerStatus();
+        int status = connection
+                .unwrap(org.mariadb.jdbc.Connection.class)
+                .getContext()
+                .getServerStatus();
         return (status & ServerStatus.IN_TRANSACTION) != 0;
     }
 

@@ -44,13 +44,7 @@ record MigrationHistory(String table, String part) {
      */
     String applying(Migration migration, String installedBy) {
         return APPLY.formatted(
-                table,
-                migration.version(),
-                part,
-                migration.file(),
-                migration.checksum(),
-                installedBy,
-                migration.sql());
+                table, migration.version(), part, migration.file(), migration.checksum(), installedBy, migration.sql());
     }
 
     /** Returns the last attempt at each version. */

@@ -65,7 +65,8 @@ record Migrations(Database database, String part) {
             requireFreeNames(plan());
             database.dialect()
                     .changeSchema(
-                            database, transaction -> execute(transaction, history().creating()));
+                            database,
+                            transaction -> execute(transaction, history().creating()));
         }
     }
 

@@ -35,7 +35,8 @@ final class PostgreSqlTransactions {
 
     // At a higher level, a write that has waited for a lock would fail because the row is newer than its snapshot.
     // Each value of synchronous_commit but "off" waits for the flush, and some also for standbys.
-    private static final String BEGIN_WRITE = """
+    private static final String BEGIN_WRITE =
+            """
             set transaction isolation level read committed;
             select %s, set_config('idle_in_transaction_session_timeout', '%ss', true),
               case when current_setting('synchronous_commit') = 'off'

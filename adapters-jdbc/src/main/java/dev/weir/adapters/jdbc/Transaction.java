@@ -10,7 +10,8 @@ import org.jooq.Table;
  * @param connection for Weir's own statements; see {@link Dialect#forAnyText}
  * @param hostConnection the same as the data source gave it, for the host's statements
  */
-record Transaction(DSLContext sql, Connection connection, Connection hostConnection, Dialect dialect, String tablePrefix) {
+record Transaction(
+        DSLContext sql, Connection connection, Connection hostConnection, Dialect dialect, String tablePrefix) {
     /** Returns the table for a query that must use the index, which is named without the table prefix. */
     Table<?> usingIndex(Table<?> table, String index) {
         return dialect.usingIndex(table, tablePrefix + index);

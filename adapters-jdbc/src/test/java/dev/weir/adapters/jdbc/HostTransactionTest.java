@@ -78,7 +78,8 @@ class HostTransactionTest {
     void aReadCommitsNothingOfTheHosts() {
         transactions.executeWithoutResult(status -> {
             order(1);
-            assertThat(storage.feeds().describe(FeedName.READINGS).lastPosition()).isZero();
+            assertThat(storage.feeds().describe(FeedName.READINGS).lastPosition())
+                    .isZero();
             order(2);
             status.setRollbackOnly();
         });
@@ -132,7 +133,8 @@ class HostTransactionTest {
             connection.setAutoCommit(false);
             connection.createStatement().execute(statement);
             Connection watched = mock(Connection.class, delegatesTo(connection));
-            JdbcStorage guest = JdbcStorage.builder(SettingsTest.resettingNothing(watched)).build();
+            JdbcStorage guest =
+                    JdbcStorage.builder(SettingsTest.resettingNothing(watched)).build();
 
             assertThatThrownBy(() -> guest.feeds().list()).hasMessageContaining(REFUSAL);
             assertThatThrownBy(() -> guest.feeds().renewEpochs()).hasMessageContaining(REFUSAL);

@@ -116,13 +116,13 @@ abstract class JdbcContract implements StorageContract {
             assertThat(group.detail()).contains("no bad ones");
         });
         var held = new TreeMap<Long, Arrival>();
-        storage.quarantine().read(METER, 0, PageLimit.FULL).forEach(item -> held.put(item.number(), item.quarantined().arrival()));
-        assertThat(storage.quarantine().release(METER, held, START_MS))
-                .isEqualTo(Tally.ZERO);
+        storage.quarantine()
+                .read(METER, 0, PageLimit.FULL)
+                .forEach(item -> held.put(item.number(), item.quarantined().arrival()));
+        assertThat(storage.quarantine().release(METER, held, START_MS)).isEqualTo(Tally.ZERO);
 
         execute(droppingTrigger());
-        assertThat(storage.quarantine().release(METER, held, START_MS))
-                .isEqualTo(new Tally(2, 0, -2, 0, 0));
+        assertThat(storage.quarantine().release(METER, held, START_MS)).isEqualTo(new Tally(2, 0, -2, 0, 0));
         assertThat(storage.deduplication().totals()).isEqualTo(new Tally(5, 1, 0, 0, 0));
     }
 

@@ -87,7 +87,9 @@ class MigrationsTest {
 
         assertThatThrownBy(storage("iot_")::validate)
                 .isInstanceOf(StorageException.class)
-                .hasMessage("the store schema lacks version %s, as iot_store_migrations shows; migrate it first", kind == Engine.POSTGRESQL ? 3 : 1);
+                .hasMessage(
+                        "the store schema lacks version %s, as iot_store_migrations shows; migrate it first",
+                        kind == Engine.POSTGRESQL ? 3 : 1);
         assertThat(storage("iot_").pendingSql().store()).contains("iot_readings");
         assertThat(tablesAndIndexes()).isEmpty();
     }
@@ -312,14 +314,16 @@ class MigrationsTest {
 
     /** Leaves out the indexes that the engine names. */
     private List<String> tablesAndIndexes() throws SQLException {
-        return query(switch (engine) {
-            case SQLITE -> "SELECT name FROM sqlite_schema WHERE sql IS NOT NULL";
-            case POSTGRESQL -> "SELECT relname FROM pg_class WHERE relnamespace = current_schema()::regnamespace";
-            case MARIADB -> """
+        return query(
+                switch (engine) {
+                    case SQLITE -> "SELECT name FROM sqlite_schema WHERE sql IS NOT NULL";
+                    case POSTGRESQL ->
+                        "SELECT relname FROM pg_class WHERE relnamespace = current_schema()::regnamespace";
+                    case MARIADB -> """
                 SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE() UNION
                 SELECT index_name FROM information_schema.statistics
                 WHERE table_schema = DATABASE() AND index_name <> 'PRIMARY'""";
-        });
+                });
     }
 
     private void execute(String script) throws SQLException {

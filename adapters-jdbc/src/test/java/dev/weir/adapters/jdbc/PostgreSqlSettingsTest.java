@@ -56,7 +56,8 @@ class PostgreSqlSettingsTest {
         try (Connection real = DriverManager.getConnection(server.newSchema())) {
             real.createStatement().execute(PostgreSqlTest.AWKWARD_SESSION);
             List<Object> before = DSL.using(real).fetchSingle(session).intoList();
-            JdbcStorage storage = JdbcStorage.builder(SettingsTest.resettingNothing(real)).build();
+            JdbcStorage storage =
+                    JdbcStorage.builder(SettingsTest.resettingNothing(real)).build();
 
             storage.migrate();
             assertThatThrownBy(() -> execute(storage.storeDatabase(), "drop table absent"))
@@ -156,7 +157,8 @@ class PostgreSqlSettingsTest {
                 .map(DeviceId::of)
                 .toList();
 
-        storage.registry().registerAbsent(ids.stream().map(id -> Device.plain(id, 0)).toList(), START_MS);
+        storage.registry()
+                .registerAbsent(ids.stream().map(id -> Device.plain(id, 0)).toList(), START_MS);
 
         assertThat(storage.registry().list(null, 20)).extracting(Device::id).isEqualTo(ids);
         assertThat(storage.registry().list(DeviceId.of("a\1\0"), 1))
@@ -169,13 +171,16 @@ class PostgreSqlSettingsTest {
     @Test
     void eachNameHasThePrefixInFullAndNoNumberComesFromASequence() {
         String prefix = "the_longest_prefix_here_";
-        JdbcStorage storage = JdbcStorage.builder(pools.open(server.newSchema())).tablePrefix(prefix).build();
+        JdbcStorage storage = JdbcStorage.builder(pools.open(server.newSchema()))
+                .tablePrefix(prefix)
+                .build();
         storage.migrate();
 
         Map<String, String> kinds = storage.storeDatabase()
                 .read(transaction -> transaction
                         .sql()
-                        .fetch("select relname, relkind from pg_class where relnamespace = current_schema()::regnamespace")
+                        .fetch(
+                                "select relname, relkind from pg_class where relnamespace = current_schema()::regnamespace")
                         .intoMap(row -> row.get(0, String.class), row -> row.get(1, String.class)));
 
         // PostgreSQL silently cuts a name to 63 bytes.
@@ -183,9 +188,10 @@ class PostgreSqlSettingsTest {
                 .contains(prefix + "readings_identity")
                 .allSatisfy(name -> assertThat(name).startsWith(prefix).hasSizeLessThan(63));
         // The outbox's rows are numbered again once they have committed.
-        assertThat(kinds).allSatisfy((name, kind) -> assertThat(kind.equals("S") && !name.contains("outbox"))
-                .as(name)
-                .isFalse());
+        assertThat(kinds)
+                .allSatisfy((name, kind) -> assertThat(kind.equals("S") && !name.contains("outbox"))
+                        .as(name)
+                        .isFalse());
     }
 
     @Test
@@ -227,7 +233,8 @@ class PostgreSqlSettingsTest {
 
     @Test
     void aDatabaseWithoutAnEncodingKeepsAnyText() {
-        JdbcStorage storage = migrated(server.newDatabase("encoding 'SQL_ASCII' locale_provider libc template template0"));
+        JdbcStorage storage =
+                migrated(server.newDatabase("encoding 'SQL_ASCII' locale_provider libc template template0"));
 
         storage.registry().save(METER, device -> device.withName("é📡"), START_MS);
 
@@ -281,7 +288,8 @@ class PostgreSqlSettingsTest {
 
             assertThat(storage.registry().list(null, 20)).hasSize(12);
             assertThat(sessions).hasSizeGreaterThan(1);
-            assertThat(ask(storage, "select count(*) from pg_prepared_statements")).isEqualTo("0");
+            assertThat(ask(storage, "select count(*) from pg_prepared_statements"))
+                    .isEqualTo("0");
         }
     }
 

@@ -64,7 +64,14 @@ class StoreCopyTest {
 
     /** Tables and columns are taken from the database itself, not from the schema that the copy goes by. */
     @ParameterizedTest
-    @CsvSource({"SQLITE,MARIADB", "MARIADB,SQLITE", "SQLITE,SQLITE", "MARIADB,MARIADB", "SQLITE,POSTGRESQL", "POSTGRESQL,MARIADB"})
+    @CsvSource({
+        "SQLITE,MARIADB",
+        "MARIADB,SQLITE",
+        "SQLITE,SQLITE",
+        "MARIADB,MARIADB",
+        "SQLITE,POSTGRESQL",
+        "POSTGRESQL,MARIADB"
+    })
     void eachColumnOfEachTableArrives(Engine from, Engine to) throws SQLException {
         DataSource source = newDatabase(from);
         JdbcStorage storage = migrated(source);
@@ -250,7 +257,9 @@ class StoreCopyTest {
                     Object value = found.getObject(i);
                     row.put(
                             found.getMetaData().getColumnName(i),
-                            value instanceof Boolean truth ? (truth ? "1" : "0") : value instanceof byte[] bytes ? new String(bytes, UTF_8) : found.getString(i));
+                            value instanceof Boolean truth
+                                    ? (truth ? "1" : "0")
+                                    : value instanceof byte[] bytes ? new String(bytes, UTF_8) : found.getString(i));
                 }
                 rows.add(row);
             }

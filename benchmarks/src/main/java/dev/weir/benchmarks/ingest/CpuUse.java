@@ -49,7 +49,8 @@ final class CpuUse {
                 used.merge("server", secondsOf(child) - compiling, Double::sum);
             } else {
                 // PostgreSQL has a process for each connection.
-                double ofConnections = child.children().mapToDouble(CpuUse::secondsOf).sum();
+                double ofConnections =
+                        child.children().mapToDouble(CpuUse::secondsOf).sum();
                 used.merge(program, secondsOf(child) + ofConnections, Double::sum);
             }
         });

@@ -43,9 +43,11 @@ public final class FootprintBenchmark extends Scenario {
     private static double bytesPerReading(WeirServer server) throws IOException, InterruptedException, SQLException {
         String size = switch (server.site.engine()) {
             case SQLITE -> "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
-            case MARIADB -> "SELECT SUM(file_size) FROM information_schema.innodb_sys_tablespaces"
-                    + " WHERE name LIKE CONCAT(DATABASE(), '/%') AND name NOT LIKE '%/staging'";
-            case POSTGRESQL -> "SELECT SUM(pg_total_relation_size(relid)) FROM pg_stat_user_tables WHERE relname <> 'staging'";
+            case MARIADB ->
+                "SELECT SUM(file_size) FROM information_schema.innodb_sys_tablespaces"
+                        + " WHERE name LIKE CONCAT(DATABASE(), '/%') AND name NOT LIKE '%/staging'";
+            case POSTGRESQL ->
+                "SELECT SUM(pg_total_relation_size(relid)) FROM pg_stat_user_tables WHERE relname <> 'staging'";
         };
         return (double) server.site.number(size) / server.status().stored();
     }

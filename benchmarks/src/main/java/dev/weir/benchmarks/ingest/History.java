@@ -77,8 +77,9 @@ final class History {
         for (long first = 0; first < rows; first += TRANSACTION) {
             long last = Math.min(rows, first + TRANSACTION) - 1;
             String numbers = switch (engine) {
-                case SQLITE -> "(WITH RECURSIVE n(seq) AS (SELECT " + first + " UNION ALL SELECT seq + 1 FROM n WHERE seq < "
-                        + last + ") SELECT seq FROM n)";
+                case SQLITE ->
+                    "(WITH RECURSIVE n(seq) AS (SELECT " + first + " UNION ALL SELECT seq + 1 FROM n WHERE seq < "
+                            + last + ") SELECT seq FROM n)";
                 case MARIADB -> "seq_" + first + "_to_" + last;
                 case POSTGRESQL -> "generate_series(" + first + "::BIGINT, " + last + ") AS seq";
             };

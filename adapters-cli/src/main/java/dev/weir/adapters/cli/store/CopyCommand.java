@@ -30,7 +30,10 @@ public final class CopyCommand implements Action {
     @Nullable
     Path toData;
 
-    @Option(names = "--to-db", paramLabel = "JDBC_URL", description = "Copy to PostgreSQL or MariaDB; better given as WEIR_TO_DB.")
+    @Option(
+            names = "--to-db",
+            paramLabel = "JDBC_URL",
+            description = "Copy to PostgreSQL or MariaDB; better given as WEIR_TO_DB.")
     @Nullable
     String toDb;
 

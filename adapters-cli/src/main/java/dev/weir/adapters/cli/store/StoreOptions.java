@@ -17,7 +17,8 @@ public final class StoreOptions {
     @Option(
             names = "--db",
             paramLabel = "JDBC_URL",
-            description = "Store in PostgreSQL or MariaDB, as in jdbc:postgresql://127.0.0.1/weir?user=weir&password=secret.")
+            description =
+                    "Store in PostgreSQL or MariaDB, as in jdbc:postgresql://127.0.0.1/weir?user=weir&password=secret.")
     @Nullable
     String db;
 

@@ -17,7 +17,8 @@ import org.postgresql.ds.PGSimpleDataSource;
 /** Opens connections to PostgreSQL, ready for Weir. */
 final class PostgreSqlSource extends PGSimpleDataSource {
     private static final long serialVersionUID = 1L;
-    private static final String SHAPE = " must look like jdbc:postgresql://HOST:PORT/DATABASE?user=NAME&password=SECRET";
+    private static final String SHAPE =
+            " must look like jdbc:postgresql://HOST:PORT/DATABASE?user=NAME&password=SECRET";
     private static final Pattern WITH_DATABASE = Pattern.compile("jdbc:postgresql://[^/?@]+/[^/?]+(\\?.*)?");
     // It would log a bad URL, password and all. This reference keeps the logger, and so its level.
     private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
