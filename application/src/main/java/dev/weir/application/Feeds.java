@@ -4,6 +4,7 @@ import dev.weir.application.feeds.FeedAppender;
 import dev.weir.application.feeds.FeedReader;
 import dev.weir.application.feeds.PageRead;
 import dev.weir.application.feeds.ReadAhead;
+import dev.weir.application.feeds.Searches;
 import dev.weir.application.feeds.Tails;
 import dev.weir.application.housekeep.Housekeeper;
 import dev.weir.domain.failure.ConflictException;
@@ -22,6 +23,7 @@ import dev.weir.domain.feed.Filter;
 import dev.weir.domain.feed.Page;
 import dev.weir.domain.feed.PendingPage;
 import dev.weir.domain.feed.Retention;
+import dev.weir.domain.feed.SearchUnfinishedException;
 import dev.weir.domain.feed.SharedPage;
 import dev.weir.domain.feed.UnknownFeedException;
 import java.time.Duration;
@@ -45,6 +47,7 @@ public final class Feeds {
     private final FeedReader reader;
     private final FeedAppender appender;
     private final ReadAhead ahead;
+    private final Searches searches;
     private final Tails tails;
     private final Housekeeper housekeeper;
     private final Settings settings;
@@ -61,6 +64,7 @@ public final class Feeds {
         this.reader = reader;
         this.appender = appender;
         this.ahead = ahead;
+        this.searches = new Searches(settings.time());
         this.tails = tails;
         this.housekeeper = housekeeper;
         this.settings = settings;
@@ -165,6 +169,9 @@ public final class Feeds {
             }
             return page.join().page();
         } catch (CompletionException e) {
+            if (e.getCause() instanceof SearchUnfinishedException) {
+                return read(pending.query());
+            }
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         } finally {
             pending.cancel();
@@ -194,9 +201,12 @@ public final class Feeds {
         reader.check(feed, cursor);
     }
 
-    /** Starts {@link #read(FeedQuery)} on the executor, in short steps. */
+    /**
+     * Starts {@link #read(FeedQuery)} on the executor, in short steps. With a confined filter it may fail with {@link
+     * SearchUnfinishedException}, as {@link #await} may.
+     */
     public PendingPage poll(FeedQuery query, Executor executor) {
-        return PageRead.start(query, ahead, null, executor);
+        return PageRead.start(query, ahead, searches, null, executor);
     }
 
     /**
@@ -214,7 +224,7 @@ public final class Feeds {
         if (!settings.roles().contains(Role.FEEDS)) {
             throw new IllegalStateException("only a node with the role feeds can wait for entries");
         }
-        return PageRead.start(query, ahead, tails, executor);
+        return PageRead.start(query, ahead, searches, tails, executor);
     }
 
     /** Returns how many readers wait for new entries on this node. It answers from memory. */

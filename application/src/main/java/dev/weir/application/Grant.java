@@ -21,6 +21,11 @@ public final class Grant {
         return token;
     }
 
+    /** Returns the token's holder, for the checks of what they may do. */
+    public Caller caller() {
+        return new Caller(token.scope(), this);
+    }
+
     /** Has the listener run once when the token is revoked, or now if it has been. The listener must not block. */
     public void addRevocationListener(Runnable listener) {
         listeners.add(listener);

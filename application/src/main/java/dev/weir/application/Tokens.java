@@ -4,6 +4,7 @@ import dev.weir.domain.failure.ConflictException;
 import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.feed.ConsumerToken;
 import dev.weir.domain.feed.FeedName;
+import dev.weir.domain.feed.Scope;
 import dev.weir.domain.feed.UnknownFeedException;
 import dev.weir.domain.internal.Text;
 import dev.weir.domain.storage.Storage;
@@ -18,8 +19,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Issuing and checking consumer tokens. All calls but {@link #cached} block, and throw {@link StorageException} if
- * storage fails. A revocation takes effect at once on its own node, and within about a second on the others.
+ * Issuing and checking consumer tokens. All calls but {@link #cached} and {@link #lastKnownMonitor} block, and throw
+ * {@link StorageException} if storage fails. A revocation takes effect at once on its own node, and within about a second
+ * on the others: three, on one without {@link Role#FEEDS}.
  */
 public final class Tokens {
     public static final int MAX_TOKENS = 1000;
@@ -36,21 +38,26 @@ public final class Tokens {
         this.time = time;
     }
 
+    /** Makes a token for whole feeds, as {@link #issue(String, Scope)} does. */
+    public Issued issue(String name, Set<FeedName> read, Set<FeedName> append) {
+        return issue(name, Scope.ofFeeds(read, append));
+    }
+
     /**
-     * Makes a token for feeds that exist.
+     * Makes a token. Its feeds must exist; its devices need not.
      *
-     * @throws UnknownFeedException if one does not
+     * @throws UnknownFeedException if a feed does not
      * @throws ConflictException if the name is taken, or there are {@value #MAX_TOKENS} tokens
      */
-    public Issued issue(String name, Set<FeedName> read, Set<FeedName> append) {
+    public Issued issue(String name, Scope scope) {
         String secret = ConsumerToken.newSecret();
-        var token = new ConsumerToken(name, ConsumerToken.hash(secret), read, append, time.wallMs());
-        for (FeedName feed : token.append()) {
+        var token = new ConsumerToken(name, ConsumerToken.hash(secret), scope, time.wallMs());
+        for (FeedName feed : scope.append()) {
             if (feed.isBuiltIn()) {
                 throw new IllegalArgumentException("no token can append to " + feed + ": Weir fills it itself");
             }
         }
-        Stream.concat(token.read().stream(), token.append().stream()).forEach(storage.feeds()::describe);
+        Stream.concat(scope.read().stream(), scope.append().stream()).forEach(storage.feeds()::describe);
         if (list().size() >= MAX_TOKENS) {
             throw new ConflictException("there are " + MAX_TOKENS + " tokens, which is the limit");
         }
@@ -78,6 +85,15 @@ public final class Tokens {
                 .filter(grant -> time.monotonicNanos() - grant.confirmedAtNanos() < TRUSTED_NANOS);
     }
 
+    /**
+     * Returns a monitor token that was valid when storage last answered, however long ago. It is for when {@link #find}
+     * fails, since metrics are needed most during an outage. No token that opens data is trusted like this.
+     */
+    public Optional<Grant> lastKnownMonitor(String secret) {
+        return Optional.ofNullable(grants.get(ConsumerToken.hash(secret)))
+                .filter(grant -> grant.token().scope().monitor());
+    }
+
     /** Returns nothing if no token has this secret. */
     public Optional<Grant> find(String secret) {
         return cached(secret).or(() -> load(ConsumerToken.hash(secret)));
@@ -86,11 +102,21 @@ public final class Tokens {
     // Under one lock with confirmGrants, or a token read just before its revocation could be cached just after.
     private synchronized Optional<Grant> load(String hash) {
         long nowNanos = time.monotonicNanos();
-        return storage.tokens().find(hash).map(token -> {
-            Grant grant = grants.computeIfAbsent(hash, absent -> new Grant(token, nowNanos));
-            grant.confirm(nowNanos);
-            return grant;
-        });
+        ConsumerToken token = storage.tokens().find(hash).orElse(null);
+        if (token == null) {
+            withdraw(hash);
+            return Optional.empty();
+        }
+        Grant grant = grants.computeIfAbsent(hash, absent -> new Grant(token, nowNanos));
+        grant.confirm(nowNanos);
+        return Optional.of(grant);
+    }
+
+    private void withdraw(String hash) {
+        Grant grant = grants.remove(hash);
+        if (grant != null) {
+            grant.revoke();
+        }
     }
 
     /** Checks each grant against storage, in one query. */
@@ -104,8 +130,7 @@ public final class Tokens {
             if (standing.contains(hash)) {
                 grant.confirm(nowNanos);
             } else {
-                grants.remove(hash);
-                grant.revoke();
+                withdraw(hash);
             }
         });
         return 0;

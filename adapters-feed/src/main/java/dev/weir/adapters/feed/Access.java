@@ -1,7 +1,6 @@
 package dev.weir.adapters.feed;
 
 import dev.weir.application.Caller;
-import dev.weir.application.Grant;
 import dev.weir.application.Tokens;
 import dev.weir.domain.feed.ConsumerToken;
 import dev.weir.support.http.Permissions;
@@ -31,7 +30,7 @@ final class Access {
     }
 
     /** Returns a route whose endpoint starts once the caller is known. */
-    Route route(String description, BiConsumer<Call, Rights> endpoint) {
+    Route route(String description, BiConsumer<Call, Caller> endpoint) {
         return Route.of(description, call -> {
                     call.onProblem(problem -> call.send(EventFrames.refusal(call.request(), problem)));
                     cors.refuseForeignForm(call.request());
@@ -41,7 +40,7 @@ final class Access {
     }
 
     /** Has the call fail if the caller's token is revoked while it is open. */
-    static void endOnRevocation(Call call, Rights caller) {
+    static void endOnRevocation(Call call, Caller caller) {
         caller.grant().ifPresent(grant -> {
             Runnable revoked = () -> call.post(() -> {
                 throw Problem.unauthorized("the token was revoked");
@@ -52,7 +51,7 @@ final class Access {
     }
 
     /** A token in the address goes before the header, which a browser may have added from a saved password. */
-    private CompletableFuture<Rights> identify(Request request) {
+    private CompletableFuture<Caller> identify(Request request) {
         String inAddress = request.parameter(Credentials.PARAMETER);
         if (inAddress == null) {
             return byHeader(request);
@@ -64,32 +63,29 @@ final class Access {
     }
 
     /** A header that holds no token of Weir's is the host's, if the host knows the caller. */
-    private CompletableFuture<Rights> byHeader(Request request) {
+    private CompletableFuture<Caller> byHeader(Request request) {
         if (adminToken.admits(request)) {
-            return CompletableFuture.completedFuture(new Rights.ByToken(Caller.ADMIN));
+            return CompletableFuture.completedFuture(Caller.ADMIN);
         }
         Optional<Permissions> granted = request.permissions();
         if (granted.isPresent() && !ConsumerToken.isSecret(Credentials.secretOf(request))) {
-            return CompletableFuture.completedFuture(new Rights.ByHost(granted.get()));
+            return CompletableFuture.completedFuture(granted.get().caller());
         }
         return consumer(Credentials.require(request, "a token is needed"));
     }
 
-    private CompletableFuture<Rights> consumer(String secret) {
+    private CompletableFuture<Caller> consumer(String secret) {
         if (!ConsumerToken.isSecret(secret)) {
             throw Problem.unauthorized("the token is wrong");
         }
         return tokens.cached(secret)
-                .map(grant -> CompletableFuture.completedFuture(rightsOf(grant)))
+                .map(grant -> CompletableFuture.completedFuture(grant.caller()))
                 .orElseGet(() -> CompletableFuture.supplyAsync(() -> lookUp(secret), lookups));
     }
 
-    private static Rights rightsOf(Grant grant) {
-        return new Rights.ByToken(Caller.of(grant));
-    }
-
-    private Rights lookUp(String secret) {
-        return rightsOf(
-                tokens.find(secret).orElseThrow(() -> Problem.unauthorized("the token is wrong, or was revoked")));
+    private Caller lookUp(String secret) {
+        return tokens.find(secret)
+                .orElseThrow(() -> Problem.unauthorized("the token is wrong, or was revoked"))
+                .caller();
     }
 }

@@ -28,6 +28,9 @@ final class AtomArchives {
     static final String ARCHIVE = "archive";
     static final int BLOCK = 100;
 
+    // After this many reads that find only other devices' entries, a confined document links to where they ended.
+    private static final int MAX_CONFINED_READS = 50;
+
     private final Feeds feeds;
     private final Executor pool;
 
@@ -107,7 +110,7 @@ final class AtomArchives {
             if (end != null) {
                 feeds.check(page.feed(), end);
             }
-            while (page.entries().isEmpty() && !page.reachesStart() && !call.hasEnded()) {
+            for (int reads = 1; page.entries().isEmpty() && !page.reachesStart() && mayGoOn(reads); reads++) {
                 page = feeds.browseBack(name, page.scannedDownTo(), filter, limit);
             }
             return page;
@@ -126,15 +129,20 @@ final class AtomArchives {
         /** Returns where the next archive ends, once its block is complete. */
         private OptionalLong following(Cursor after) {
             Page page = feeds.browse(name, after.position(), filter, BLOCK);
-            while (page.entries().isEmpty() && !page.reachesEnd() && !call.hasEnded()) {
+            for (int reads = 1; page.entries().isEmpty() && !page.reachesEnd() && mayGoOn(reads); reads++) {
                 page = feeds.browse(name, page.scannedTo(), filter, BLOCK);
             }
-            long blockEnd = page.entries().isEmpty()
-                    ? Long.MAX_VALUE
-                    : endOfBlock(page.entries().get(0).position());
+            if (page.entries().isEmpty()) {
+                return page.reachesEnd() ? OptionalLong.empty() : OptionalLong.of(page.scannedTo());
+            }
+            long blockEnd = endOfBlock(page.entries().get(0).position());
             return blockEnd > page.feed().lastPosition()
                     ? OptionalLong.empty()
                     : OptionalLong.of(Math.min(blockEnd, page.scannedTo()));
+        }
+
+        private boolean mayGoOn(int reads) {
+            return !call.hasEnded() && (!filter.isConfined() || reads < MAX_CONFINED_READS);
         }
 
         private String archiveAt(Cursor cursor) {

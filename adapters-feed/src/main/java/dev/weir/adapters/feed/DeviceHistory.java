@@ -2,6 +2,7 @@ package dev.weir.adapters.feed;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.application.Caller;
 import dev.weir.application.Weir;
 import dev.weir.domain.feed.Entry;
 import dev.weir.domain.feed.FeedName;
@@ -28,8 +29,8 @@ final class DeviceHistory {
         this.pool = pool;
     }
 
-    void read(Call call, Rights caller) {
-        caller.requireAdmin();
+    void read(Call call, Caller caller) {
+        caller.requireHistoryOf(call.request().device());
         Request request = call.request();
         String from = request.parameter("from");
         String to = request.parameter("to");

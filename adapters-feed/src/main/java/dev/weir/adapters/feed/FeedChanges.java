@@ -1,6 +1,7 @@
 package dev.weir.adapters.feed;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.application.Caller;
 import dev.weir.application.Feeds;
 import dev.weir.domain.feed.Appended;
 import dev.weir.domain.feed.Event;
@@ -37,7 +38,7 @@ final class FeedChanges {
         this.pool = pool;
     }
 
-    void create(Call call, Rights caller) {
+    void create(Call call, Caller caller) {
         caller.requireAdmin();
         FeedName name = FeedName.of(call.request().name());
         bodies.read(call, Form.MAX_BYTES, body -> {
@@ -55,7 +56,7 @@ final class FeedChanges {
         });
     }
 
-    void append(Call call, Rights caller) {
+    void append(Call call, Caller caller) {
         FeedName name = FeedName.of(call.request().name());
         caller.requireAppend(name);
         bodies.read(call, Bodies.MAX_BYTES, body -> {
@@ -72,7 +73,7 @@ final class FeedChanges {
         });
     }
 
-    void compact(Call call, Rights caller) {
+    void compact(Call call, Caller caller) {
         caller.requireAdmin();
         FeedName name = FeedName.of(call.request().name());
         call.answerOn(pool, () -> {

@@ -1,6 +1,7 @@
 package dev.weir.adapters.feed;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.weir.application.Caller;
 import dev.weir.application.Feeds;
 import dev.weir.domain.feed.Cursor;
 import dev.weir.domain.feed.FeedName;
@@ -16,6 +17,7 @@ import dev.weir.support.web.Request;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reading feeds: finds out which of the four ways a client wants, and serves the two that are pages of JSON. */
@@ -39,25 +41,26 @@ final class FeedReading {
         this.atom = new AtomArchives(feeds, pool);
     }
 
-    void list(Call call, Rights caller) {
+    void list(Call call, Caller caller) {
+        Predicate<FeedName> listed = caller.listedFeeds();
         call.answerOn(pool, () -> {
             ArrayNode known = Reply.array();
             feeds.list().stream()
-                    .filter(feed -> caller.knowsOf(feed.name()))
+                    .filter(feed -> listed.test(feed.name()))
                     .forEach(feed -> known.add(FeedChanges.json(feed)));
             return Reply.json(HttpStatus.OK, known);
         });
     }
 
-    void read(Call call, Rights caller) {
+    void read(Call call, Caller caller) {
         Request request = call.request();
         String resource = request.name();
         boolean suffixed = resource.endsWith(AtomArchives.SUFFIX);
         FeedName name = FeedName.of(suffixed ? resource.substring(0, resource.lastIndexOf('.')) : resource);
-        caller.requireRead(name);
+        Filter filter = caller.confine(name, new Filter(request.parameter("subject"), request.parameter("type")));
         if (suffixed || Accept.wantsAtom(call.request())) {
             request.refuseParameters(CURSOR, "timeout", "limit");
-            atom.serve(call, name, filter(request));
+            atom.serve(call, name, filter);
             return;
         }
         request.refuseParameters(AtomArchives.ARCHIVE);
@@ -67,20 +70,16 @@ final class FeedReading {
             // A browser comes back to the same address, and only the header tells how far it had come.
             String resumed = request.header(LAST_EVENT_ID);
             String last = resumed == null || resumed.isEmpty() ? request.parameter(CURSOR) : resumed;
-            new EventStream(call, feeds, pool, query(request, name, last), heartbeat).start(waiters);
+            new EventStream(call, feeds, pool, query(request, name, filter, last), heartbeat).start(waiters);
         } else {
-            poll(call, query(request, name, request.parameter(CURSOR)), timeoutMs);
+            poll(call, query(request, name, filter, request.parameter(CURSOR)), timeoutMs);
         }
     }
 
-    private static Filter filter(Request request) {
-        return new Filter(request.parameter("subject"), request.parameter("type"));
-    }
-
-    private static FeedQuery query(Request request, FeedName name, @Nullable String last) {
+    private static FeedQuery query(Request request, FeedName name, Filter filter, @Nullable String last) {
         boolean fromEnd = "now".equals(last);
         Cursor after = last == null || last.equals("null") || fromEnd ? null : Cursor.parse(last);
-        return new FeedQuery(name, after, fromEnd, filter(request), request.limit(PageLimit.MAX_ITEMS));
+        return new FeedQuery(name, after, fromEnd, filter, request.limit(PageLimit.MAX_ITEMS));
     }
 
     private void poll(Call call, FeedQuery query, long timeoutMs) {

@@ -18,6 +18,8 @@ import java.util.zip.GZIPOutputStream;
 final class Pages {
     private static final int MIN_GZIP_BYTES = 1024;
     private static final int GZIP_BUFFER_BYTES = 8 * 1024;
+    // With each header that can name the caller, or a browser would show one user's page to the next.
+    private static final String VARY = "Accept, Accept-Encoding, Authorization, Cookie, Origin, Weir-Authorization";
 
     private Pages() {}
 
@@ -39,7 +41,7 @@ final class Pages {
         }
         return reply.with(Headers.ETAG, "W/" + tag)
                 .with(Headers.CACHE_CONTROL, complete ? "private, max-age=10" : "private, no-cache")
-                .with(Headers.VARY, "Accept, Accept-Encoding, Authorization, Origin");
+                .with(Headers.VARY, VARY);
     }
 
     /** Compares weakly, as RFC 9110, section 13.1.2, asks. */

@@ -2,9 +2,12 @@ package dev.weir.adapters.feed;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.application.Caller;
 import dev.weir.application.Tokens;
+import dev.weir.domain.device.DevicePrefixes;
 import dev.weir.domain.feed.ConsumerToken;
 import dev.weir.domain.feed.FeedName;
+import dev.weir.domain.feed.Scope;
 import dev.weir.domain.internal.Text;
 import dev.weir.support.formats.Times;
 import dev.weir.support.web.Bodies;
@@ -29,7 +32,7 @@ final class TokenRoutes {
         this.pool = pool;
     }
 
-    void list(Call call, Rights caller) {
+    void list(Call call, Caller caller) {
         caller.requireAdmin();
         call.answerOn(pool, () -> {
             ArrayNode all = Reply.array();
@@ -38,21 +41,21 @@ final class TokenRoutes {
         });
     }
 
-    void issue(Call call, Rights caller) {
+    void issue(Call call, Caller caller) {
         caller.requireAdmin();
         bodies.read(call, Form.MAX_BYTES, body -> {
-            var form = new Form(body.bytes(), "name", "read", "append");
+            var form = new Form(body.bytes(), "name", "read", "append", "devices", "monitor");
             String name = form.required("name");
-            Set<FeedName> read = feeds(form, "read");
-            Set<FeedName> append = feeds(form, "append");
+            var scope =
+                    new Scope(feeds(form, "read"), feeds(form, "append"), devices(form), form.flag("monitor", false));
             return call.replyFrom(pool, () -> {
-                Tokens.Issued issued = Problem.checkingInput(() -> tokens.issue(name, read, append));
+                Tokens.Issued issued = Problem.checkingInput(() -> tokens.issue(name, scope));
                 return Reply.json(HttpStatus.CREATED, json(issued.token()).put("secret", issued.secret()));
             });
         });
     }
 
-    void revoke(Call call, Rights caller) {
+    void revoke(Call call, Caller caller) {
         caller.requireAdmin();
         String name = call.request().name();
         call.answerOn(pool, () -> {
@@ -67,10 +70,22 @@ final class TokenRoutes {
         return form.texts(field).stream().map(FeedName::of).collect(Collectors.toSet());
     }
 
+    /** A null is refused as an empty list is: a script that has lost its prefixes must not get every device. */
+    private static DevicePrefixes devices(Form form) {
+        return form.has("devices") ? DevicePrefixes.of(form.texts("devices")) : DevicePrefixes.ALL;
+    }
+
     private static ObjectNode json(ConsumerToken token) {
+        Scope scope = token.scope();
         ObjectNode json = Reply.object().put("name", token.name());
-        token.read().stream().map(FeedName::value).sorted().forEach(json.putArray("read")::add);
-        token.append().stream().map(FeedName::value).sorted().forEach(json.putArray("append")::add);
+        scope.read().stream().map(FeedName::value).sorted().forEach(json.putArray("read")::add);
+        scope.append().stream().map(FeedName::value).sorted().forEach(json.putArray("append")::add);
+        if (!scope.devices().isAll()) {
+            scope.devices().values().forEach(json.putArray("devices")::add);
+        }
+        if (scope.monitor()) {
+            json.put("monitor", true);
+        }
         return json.put("createdAt", Times.text(token.createdAtMs()));
     }
 }

@@ -76,6 +76,26 @@ class AccessTest {
     }
 
     @Test
+    void customersAndMonitorsAreListedWithWhatTheyMayRead() {
+        issue("{\"name\":\"acme\",\"devices\":[\"ttn/acme-\",\"acme/\"]}");
+        issue("{\"name\":\"prometheus\",\"monitor\":true}");
+
+        assertThat(json(node.get("/tokens"))).isEqualTo(json("""
+                [{"name":"acme","read":["devices","latest","readings"],"append":[],"devices":["acme/","ttn/acme-"],
+                  "createdAt":"2026-03-01T10:00:00Z"},
+                 {"name":"prometheus","read":[],"append":[],"monitor":true,"createdAt":"2026-03-01T10:00:00Z"}]"""));
+    }
+
+    @Test
+    void aMonitorTokenOpensNoneOfTheseRoutes() {
+        String monitor = "Bearer " + issue("{\"name\":\"prometheus\",\"monitor\":true}");
+
+        for (String path : List.of("/feeds", "/feeds/readings", "/feeds/latest.atom", "/devices/m/readings", "/tokens")) {
+            assertProblem(node.get(path, AUTHORIZATION, monitor), 403, "\"prometheus\" may not");
+        }
+    }
+
+    @Test
     void aConsumerSeesOnlyItsOwnFeedsListed() {
         var list = node.get("/feeds", AUTHORIZATION, "Bearer " + node.token("web", Node.ORDERS));
 
@@ -126,6 +146,13 @@ class AccessTest {
             {"name":"a","read":["odrers"]}      | 404 | odrers
             {"name":"a","read":[1]}             | 400 | array of strings
             {"name":"a","append":["latest"]}    | 400 | fills it itself
+            {"name":"a","devices":[]}           | 400 | from 1 to 100 prefixes
+            {"name":"a","read":["latest"],"devices":null}  | 400 | from 1 to 100 prefixes
+            {"name":"a","devices":["acme/",""]} | 400 | prefix is empty
+            {"name":"a","monitor":"yes"}        | 400 | true or false
+            {"name":"a","monitor":false}        | 400 | from 1 to 100 feeds
+            {"name":"a","monitor":true,"read":["latest"]}  | 400 | nothing else
+            {"name":"a","monitor":true,"devices":["a/"]}   | 400 | nothing else
             {"name":"a","feeds":["orders"]}     | 400 | no field "feeds"
             """)
     void aWrongTokenRequestIsRefusedWithItsCause(String body, int status, String cause) {

@@ -4,11 +4,15 @@ import static dev.weir.adapters.feed.Node.assertProblem;
 import static dev.weir.adapters.feed.Node.originIds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.message.Message;
+import dev.weir.domain.message.Payload;
 import dev.weir.support.http.Permissions;
 import dev.weir.support.servlet.WeirServlet;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.apache.tomcat.util.threads.ThreadPoolExecutor;
@@ -23,6 +27,8 @@ class ServletTest {
             Permissions.toRead(Node.ORDERS),
             "Bearer publisher",
             Permissions.toAppend(Node.ORDERS),
+            "Bearer customer",
+            Permissions.toDevices("acme/"),
             "Bearer guest",
             Permissions.NONE,
             "Bearer " + Node.ADMIN,
@@ -56,6 +62,20 @@ class ServletTest {
 
     private int busyThreads() {
         return ((ThreadPoolExecutor) host.protocol().getExecutor()).getActiveCount();
+    }
+
+    @Test
+    void aCustomerOfTheHostsIsConfinedAsATokenIs() {
+        serve(routes -> routes);
+        for (String device : List.of("acme/1", "acme2/1")) {
+            node.store(Message.timed(DeviceId.of(device), "1", 1, Payload.json("1")));
+        }
+
+        for (String path : List.of("/feeds/readings", "/devices/-/readings?id=acme/1")) {
+            assertThat(Node.json(node.get(path, AUTHORIZATION, "Bearer customer")).findValuesAsText("subject"))
+                    .containsExactly("acme/1");
+        }
+        assertProblem(node.get("/devices/-/readings?id=acme2/1", AUTHORIZATION, "Bearer customer"), 403, "history");
     }
 
     @Test

@@ -37,6 +37,11 @@ final class Admin {
         };
     }
 
+    /** Returns an endpoint that monitors may call too. */
+    Route.Endpoint orMonitor(Monitors monitors, Supplier<Reply> work) {
+        return monitors.admitting(call -> call.answer(run(call, work)));
+    }
+
     Route.Endpoint withBody(BiFunction<Request, byte[], Supplier<Reply>> parse) {
         return call -> {
             admit(call.request());

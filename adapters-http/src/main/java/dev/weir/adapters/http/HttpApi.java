@@ -130,6 +130,7 @@ public final class HttpApi {
         // Threads of their own, so that the answers that explain a stall do not queue behind it.
         var fromMemory = new Admin(
                 adminToken, bodies, new WorkPool("weir-http-monitor", MEMORY_THREADS, STORAGE_QUEUE), storageTimeout);
+        var monitors = new Monitors(adminToken, weir.tokens(), storageTimeout);
         var devices = new DeviceRoutes(weir.devices(), weir.monitoring());
         var activity = new ActivityRoutes(weir.monitoring());
         var files = new ConsoleFiles();
@@ -138,7 +139,7 @@ public final class HttpApi {
         var node = new NodeRoutes(weir, adminToken);
         return List.of(
                 Route.of("GET /health", node::health),
-                Route.of("GET /status", admin.of(request -> node::status)),
+                Route.of("GET /status", admin.orMonitor(monitors, node::status)),
                 Route.of("GET /devices", admin.of(devices::list)).with("after", "limit", "q"),
                 Route.of("GET /devices/{}", admin.of(devices::show)),
                 Route.of("PUT /devices/{}", admin.withBody(devices::save)).withBody(),
@@ -151,7 +152,7 @@ public final class HttpApi {
                 Route.of("GET /pipeline", fromMemory.of(request -> node::pipeline)),
                 Route.of("GET /activity", fromMemory.of(activity::rankings)).with("limit"),
                 Route.of("GET /activity/{}", fromMemory.of(activity::show)),
-                Route.of("GET /metrics", fromMemory.of(request -> host::metricsReply)),
+                Route.of("GET /metrics", fromMemory.orMonitor(monitors, host::metricsReply)),
                 Route.of("GET /bus", fromMemory.of(request -> host::busReply)),
                 Route.of("GET /openapi.yaml", fromMemory.of(request -> () -> files.file("openapi.yaml"))),
                 Route.of("GET /console/{}", files::asset),

@@ -307,6 +307,7 @@ paths:
       tags: [monitoring]
       operationId: getStatus
       summary: The diagnosis, and the ledger as storage has it now
+      description: Takes the admin token or a monitor token.
       responses:
         "200":
           description: The status.
@@ -369,6 +370,7 @@ paths:
       tags: [monitoring]
       operationId: getMetrics
       summary: Metrics for Prometheus
+      description: Takes the admin token or a monitor token.
       responses:
         "200": { description: Prometheus's text format., content: { text/plain: {} } }
         default: { $ref: "#/components/responses/Problem" }
@@ -555,6 +557,15 @@ components:
         name: { type: string }
         read: { type: array, items: { type: string } }
         append: { type: array, items: { type: string } }
+        devices:
+          description: >
+            Prefixes of device ids, each of 1 to 128 bytes. They confine the built-in feeds, and open those devices' history
+            and series. Without read, the token reads all three built-in feeds. Absent if the token is not confined.
+          type: array
+          minItems: 1
+          maxItems: 100
+          items: { type: string, minLength: 1 }
+        monitor: { type: boolean, description: "It reads /status and /metrics, and takes no feeds or devices" }
         createdAt: { type: string, format: date-time, readOnly: true }
         secret: { type: string, readOnly: true }
     Throttling: { type: string, enum: [open, pacing, shedding, refusing] }

@@ -45,34 +45,35 @@ record EntryRows(
 
     static EntryRows of(FeedName name, Filter filter) {
         Condition all = DSL.noCondition();
+        boolean byPrefix = filter.isConfined() && filter.subject() == null;
         Condition isReading =
                 filter.type() == null || filter.type().equals(Content.OfReading.TYPE) ? all : DSL.falseCondition();
         if (name.equals(FeedName.READINGS)) {
-            Condition matching = isReading.and(is(READINGS.DEVICE, filter.subject()));
+            Condition matching = isReading.and(Subjects.matching(READINGS.DEVICE, filter));
             return new EntryRows(
                     READINGS,
                     READINGS.POSITION,
                     MessageColumns.size(READINGS),
                     all,
                     matching,
-                    filter.subject() != null,
+                    filter.subject() != null || byPrefix,
                     (transaction, which) -> ReadingRows.fetch(transaction, which).stream()
                             .map(Entry::of)
                             .toList());
         }
         if (name.equals(FeedName.LATEST)) {
-            Condition matching = isReading.and(is(LATEST.DEVICE, filter.subject()));
+            Condition matching = isReading.and(Subjects.matching(LATEST.DEVICE, filter));
             return new EntryRows(
-                    LATEST, LATEST.POSITION, MessageColumns.size(LATEST), all, matching, false, JdbcLatest::fetch);
+                    LATEST, LATEST.POSITION, MessageColumns.size(LATEST), all, matching, byPrefix, JdbcLatest::fetch);
         }
-        Condition matching = is(EVENTS.SUBJECT, filter.subject()).and(is(EVENTS.TYPE, filter.type()));
+        Condition matching = Subjects.matching(EVENTS.SUBJECT, filter).and(is(EVENTS.TYPE, filter.type()));
         return new EntryRows(
                 EVENTS,
                 EVENTS.POSITION,
                 EVENTS.PAYLOAD_BYTES,
                 EventRows.of(name),
                 matching,
-                filter.type() != null,
+                filter.type() != null || byPrefix,
                 EventRows::fetch);
     }
 

@@ -87,7 +87,7 @@ public final class FeedReader {
                     Step.PUBLISH,
                     () -> storage.feeds().scan(name, afterPosition, filter, bounds),
                     page -> page.entries().size());
-            return new Page(found.feed(), withoutErased(found.feed(), found.entries()), found.scannedTo());
+            return new Page(found.feed(), visible(found.feed(), found.entries(), filter), found.scannedTo());
         }
         // The feed's end is read first, so that no change at or below its end can be missing from what is read next.
         Feed feed = describe(name);
@@ -107,7 +107,7 @@ public final class FeedReader {
     public BackPage scanBack(FeedName name, long lastPosition, Filter filter, int limit) {
         if (!name.equals(FeedName.DEVICES)) {
             BackPage found = storage.feeds().scanBack(name, lastPosition, filter, PageLimit.of(limit));
-            return new BackPage(found.feed(), withoutErased(found.feed(), found.entries()), found.scannedDownTo());
+            return new BackPage(found.feed(), visible(found.feed(), found.entries(), filter), found.scannedDownTo());
         }
         Feed feed = describe(name);
         List<DeviceChange> changes = changes(Math.min(lastPosition, feed.lastPosition()), PageLimit.MAX_ITEMS, false);
@@ -137,6 +137,16 @@ public final class FeedReader {
             from = some.get(some.size() - 1).revision() - (upwards ? 0 : 1);
         }
         return changes;
+    }
+
+    /** Storage applies the filter, but one customer's privacy should not rest on each adapter's SQL. */
+    private List<Entry> visible(Feed feed, List<Entry> found, Filter filter) {
+        List<Entry> entries = withoutErased(feed, found);
+        return filter.isConfined()
+                ? entries.stream()
+                        .filter(entry -> filter.matches(entry.content()))
+                        .toList()
+                : entries;
     }
 
     /** Leaves out readings that wait for their sweep. The markers are read again only when the feed counts an erasure. */

@@ -14,13 +14,10 @@ import dev.weir.domain.reading.PageLimit;
 import dev.weir.domain.time.TimeSource;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * The newest entries of one feed, and the readers that wait for more. Those readers have seen all that matches their
@@ -31,7 +28,7 @@ import java.util.Set;
 final class Tail {
     private final TimeSource time;
     private final List<SharedEntry> entries = new ArrayList<>();
-    private final Map<Filter, Set<PageRead>> parked = new HashMap<>();
+    private final ParkedReaders parked = new ParkedReaders();
     // Readers that wait only until the tail has read this many signalled changes.
     private final Map<PageRead, Long> hurried = new HashMap<>();
     // The highest known position of each timeline seen.
@@ -74,8 +71,7 @@ final class Tail {
             if (page.page().entries().isEmpty()) {
                 reader.moveTo(page.page().next());
                 reader.parkAt(this);
-                parked.computeIfAbsent(query.filter(), filter -> new LinkedHashSet<>())
-                        .add(reader);
+                parked.add(reader);
             }
         }
         if (!page.page().entries().isEmpty()) {
@@ -137,7 +133,7 @@ final class Tail {
     void hurry(PageRead reader) {
         SharedPage page;
         synchronized (this) {
-            if (!parked.getOrDefault(reader.query().filter(), Set.of()).contains(reader)) {
+            if (!parked.with(reader.query().filter()).contains(reader)) {
                 return;
             }
             if (!isCurrent()) {
@@ -152,10 +148,7 @@ final class Tail {
 
     synchronized void remove(PageRead reader) {
         hurried.remove(reader);
-        parked.computeIfPresent(reader.query().filter(), (filter, readers) -> {
-            readers.remove(reader);
-            return readers.isEmpty() ? null : readers;
-        });
+        parked.remove(reader);
     }
 
     private static long reached(PageRead reader, long tailEnd) {
@@ -206,15 +199,11 @@ final class Tail {
         }
         long endBefore = end;
         long nowNanos = time.monotonicNanos();
-        var matched = new HashSet<Filter>();
         for (Entry entry : page.entries()) {
             timelineEnds.put(entry.timeline(), entry.position());
             var shared = new SharedEntry(entry, nowNanos);
             entries.add(shared);
             bytes += shared.bytes();
-            Filter.allMatching(entry.content()).stream()
-                    .filter(parked::containsKey)
-                    .forEach(matched::add);
         }
         feed = page.feed();
         timelineEnds.put(feed.timeline(), feed.lastPosition());
@@ -224,8 +213,8 @@ final class Tail {
 
         var answers = new LinkedHashMap<PageRead, SharedPage>();
         var pages = new HashMap<FeedQuery, SharedPage>();
-        for (Filter filter : matched) {
-            for (PageRead reader : requireNonNull(parked.get(filter))) {
+        for (Filter filter : parked.filtersMatching(page.entries())) {
+            for (PageRead reader : parked.with(filter)) {
                 long position = reached(reader, endBefore);
                 SharedPage news = pages.computeIfAbsent(
                         reader.query().from(cursorOf(reader, position)), query -> pageAfter(position, query));
@@ -268,15 +257,14 @@ final class Tail {
     }
 
     synchronized int waiting() {
-        return parked.values().stream().mapToInt(Set::size).sum();
+        return parked.size();
     }
 
     /** Takes no more readers, and returns those that waited, each with its cursor advanced. */
     synchronized List<PageRead> close() {
         closed = true;
-        List<PageRead> readers = parked.values().stream().flatMap(Set::stream).toList();
+        List<PageRead> readers = parked.removeAll();
         readers.forEach(reader -> reader.moveTo(cursorOf(reader, reached(reader, end))));
-        parked.clear();
         hurried.clear();
         forget();
         return readers;

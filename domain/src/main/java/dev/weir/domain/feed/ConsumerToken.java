@@ -7,18 +7,16 @@ import dev.weir.domain.internal.Text;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.HexFormat;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * An access token, limited to reading and appending to named feeds.
+ * An access token, limited to its scope.
  *
  * @param name 1 to 64 letters, digits, dots, hyphens and underscores, starting with a letter or digit
  * @param secretHash as {@link #hash} gives it
- * @param read with {@code append}, from 1 to {@value #MAX_FEEDS} feeds
+ * @param scope {@link Scope#MONITOR}, or one with 1 to {@value #MAX_FEEDS} feeds. Storage must keep all of it
  */
-public record ConsumerToken(
-        String name, String secretHash, Set<FeedName> read, Set<FeedName> append, long createdAtMs) {
+public record ConsumerToken(String name, String secretHash, Scope scope, long createdAtMs) {
     public static final int MAX_FEEDS = 100;
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
@@ -30,10 +28,12 @@ public record ConsumerToken(
             throw new IllegalArgumentException(Text.quote(name)
                     + " is not a token name: use 1 to 64 letters, digits, dots, hyphens and underscores");
         }
-        read = Set.copyOf(read);
-        append = Set.copyOf(append);
-        int feeds = read.size() + append.size();
-        if (feeds < 1 || feeds > MAX_FEEDS) {
+        if (scope.monitor() && !scope.equals(Scope.MONITOR)) {
+            throw new IllegalArgumentException(
+                    "a monitor token reads the status and the metrics, and nothing else: it takes no feeds or devices");
+        }
+        int feeds = scope.read().size() + scope.append().size();
+        if (!scope.monitor() && (feeds < 1 || feeds > MAX_FEEDS)) {
             throw new IllegalArgumentException(
                     "a token needs from 1 to " + MAX_FEEDS + " feeds to read or append to; this has " + feeds);
         }

@@ -1,26 +1,39 @@
 package dev.weir.domain.feed;
 
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.domain.device.DevicePrefixes;
 import org.jspecify.annotations.Nullable;
 
-/** Which entries a reader wants. A null matches all; anything else must match exactly. */
-public record Filter(@Nullable String subject, @Nullable String type) {
+/**
+ * Which entries a reader gets. A null subject or type matches all; any other must match exactly.
+ *
+ * @param devices what the subject must start with
+ */
+public record Filter(@Nullable String subject, @Nullable String type, DevicePrefixes devices) {
 
     public static final Filter ALL = new Filter(null, null);
 
-    /**
-     * Returns each filter that matches the content, so that waiting readers can be looked up by filter instead of
-     * tested one by one.
-     */
-    public static List<Filter> allMatching(Content content) {
-        String about = content.subject();
-        var ofType = new Filter(null, content.type());
-        return about == null
-                ? List.of(ALL, ofType)
-                : List.of(ALL, ofType, new Filter(about, null), new Filter(about, content.type()));
+    public Filter {
+        requireNonNull(devices, "devices");
+    }
+
+    public Filter(@Nullable String subject, @Nullable String type) {
+        this(subject, type, DevicePrefixes.ALL);
+    }
+
+    /** Returns the filter for this subject and type among the given devices. */
+    public Filter confinedTo(DevicePrefixes prefixes) {
+        return new Filter(subject, type, prefixes);
+    }
+
+    public boolean isConfined() {
+        return !devices.isAll();
     }
 
     public boolean matches(Content content) {
-        return (subject == null || subject.equals(content.subject())) && (type == null || type.equals(content.type()));
+        return (subject == null || subject.equals(content.subject()))
+                && (type == null || type.equals(content.type()))
+                && devices.covers(content.subject());
     }
 }

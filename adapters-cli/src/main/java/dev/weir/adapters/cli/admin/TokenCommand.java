@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -17,7 +18,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "token",
-        description = "Manage the tokens with which others read feeds and append to them.",
+        description = "Manage the tokens of services, customers and monitors.",
         subcommands = {TokenCommand.Add.class, TokenCommand.Show.class, TokenCommand.Revoke.class})
 public final class TokenCommand {
 
@@ -32,6 +33,16 @@ public final class TokenCommand {
         @Option(names = "--append", split = ",", paramLabel = "FEED", description = "What it may append to.")
         List<String> append = new ArrayList<>();
 
+        @Option(
+                names = "--devices",
+                paramLabel = "PREFIX[,PREFIX...]",
+                description = "Confine it to the devices whose ids start so, as in acme/. It reads their history and"
+                        + " series, and without --read their part of readings, latest and devices.")
+        List<String> devices = new ArrayList<>();
+
+        @Option(names = "--monitor", description = "Let it read /status and /metrics, and nothing else.")
+        boolean monitor;
+
         @Mixin
         Output output = new Output();
 
@@ -40,12 +51,21 @@ public final class TokenCommand {
 
         @Override
         public boolean run(PrintWriter out) throws IOException, InterruptedException {
-            if (read.isEmpty() && append.isEmpty()) {
-                throw new IllegalArgumentException("name the token's feeds with --read or --append");
+            if (read.isEmpty() && append.isEmpty() && devices.isEmpty() && !monitor) {
+                throw new IllegalArgumentException("say what the token may do, with --read, --append, --devices or --monitor");
             }
             ObjectNode token = JsonNodeFactory.instance.objectNode().put("name", name);
             read.stream().map(String::strip).forEach(token.putArray("read")::add);
             append.stream().map(String::strip).forEach(token.putArray("append")::add);
+            if (!devices.isEmpty()) {
+                // Empty prefixes are kept, for the server to refuse: dropping them all would open every device.
+                devices.stream()
+                        .flatMap(list -> Stream.of(list.split(", *", -1)))
+                        .forEach(token.putArray("devices")::add);
+            }
+            if (monitor) {
+                token.put("monitor", true);
+            }
             JsonNode made = new AdminClient(server).post("/tokens", token.toString());
             output.result(made, made.path("secret").asText());
             return true;
@@ -57,7 +77,7 @@ public final class TokenCommand {
         private static final List<Column> COLUMNS = List.of(
                 Column.of("NAME", "name"),
                 Column.of("MADE", "createdAt"),
-                new Column("READ", token -> AdminClient.joined(token.path("read"))),
+                new Column("READ", Show::reads),
                 new Column("APPEND", token -> AdminClient.joined(token.path("append"))));
 
         @Mixin
@@ -70,6 +90,14 @@ public final class TokenCommand {
         public boolean run(PrintWriter out) throws IOException, InterruptedException {
             output.list(new AdminClient(server).pages("/tokens"), "there are no tokens", COLUMNS);
             return true;
+        }
+
+        private static String reads(JsonNode token) {
+            if (token.path("monitor").asBoolean()) {
+                return "/status,/metrics (monitor)";
+            }
+            String feeds = AdminClient.joined(token.path("read"));
+            return token.has("devices") ? feeds + " (devices " + AdminClient.joined(token.path("devices")) + ")" : feeds;
         }
     }
 

@@ -1,6 +1,10 @@
 package dev.weir.support.http;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.application.Caller;
 import dev.weir.domain.feed.FeedName;
+import dev.weir.domain.feed.Scope;
 import java.util.List;
 import java.util.Set;
 
@@ -8,16 +12,20 @@ import java.util.Set;
  * What a caller whom the host has authenticated may do without a Weir token.
  *
  * @param admin whether they may do all that the admin token may
- * @param read the feeds that they may read
- * @param append the feeds that they may append to
+ * @param scope what they may do otherwise, under the rules for a token of that scope
  */
-public record Permissions(boolean admin, Set<FeedName> read, Set<FeedName> append) {
-    public static final Permissions ADMIN = new Permissions(true, Set.of(), Set.of());
-    public static final Permissions NONE = new Permissions(false, Set.of(), Set.of());
+public record Permissions(boolean admin, Scope scope) {
+    public static final Permissions ADMIN = new Permissions(true, Scope.NONE);
+    public static final Permissions MONITOR = new Permissions(false, Scope.MONITOR);
+    public static final Permissions NONE = new Permissions(false, Scope.NONE);
 
     public Permissions {
-        read = Set.copyOf(read);
-        append = Set.copyOf(append);
+        requireNonNull(scope, "scope");
+    }
+
+    /** For whole feeds. */
+    public Permissions(boolean admin, Set<FeedName> read, Set<FeedName> append) {
+        this(admin, Scope.ofFeeds(read, append));
     }
 
     public static Permissions toRead(FeedName... feeds) {
@@ -28,11 +36,12 @@ public record Permissions(boolean admin, Set<FeedName> read, Set<FeedName> appen
         return new Permissions(false, Set.of(), Set.copyOf(List.of(feeds)));
     }
 
-    public boolean mayRead(FeedName feed) {
-        return admin || read.contains(feed);
+    /** For a customer: the built-in feeds, history and series, of the devices with these prefixes. */
+    public static Permissions toDevices(String... prefixes) {
+        return new Permissions(false, Scope.ofDevices(prefixes));
     }
 
-    public boolean mayAppend(FeedName feed) {
-        return admin || append.contains(feed);
+    public Caller caller() {
+        return admin ? Caller.ADMIN : Caller.of(scope);
     }
 }

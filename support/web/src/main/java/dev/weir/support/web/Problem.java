@@ -6,6 +6,7 @@ import dev.weir.domain.failure.ConflictException;
 import dev.weir.domain.failure.DamagedStoreException;
 import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.feed.CursorGoneException;
+import dev.weir.domain.feed.SearchUnfinishedException;
 import dev.weir.domain.feed.UnknownFeedException;
 import dev.weir.support.formats.CloudEvents;
 import java.lang.System.Logger;
@@ -85,7 +86,6 @@ public final class Problem extends RuntimeException {
         }
     }
 
-    /** Explains a failure. The cause of an outage can name hosts and files, so only the admin gets it. */
     static Problem of(Throwable failure, BooleanSupplier isAdmin) {
         String message = failure.getMessage();
         if (failure instanceof CompletionException && failure.getCause() != null) {
@@ -102,14 +102,21 @@ public final class Problem extends RuntimeException {
             return new Problem(HttpStatus.GONE, message + "; read the feed again from its start");
         } else if (failure instanceof DamagedStoreException) {
             LOG.log(Level.ERROR, "a request met damaged data", failure);
-            return new Problem(HttpStatus.INTERNAL_SERVER_ERROR, "the store is damaged: " + message);
+            return new Problem(HttpStatus.INTERNAL_SERVER_ERROR, "the store is damaged" + causeForAdmin(message, isAdmin));
         } else if (failure instanceof StorageException) {
-            return unavailable("storage is unavailable" + (isAdmin.getAsBoolean() ? ": " + message : ""));
+            return unavailable("storage is unavailable" + causeForAdmin(message, isAdmin));
+        } else if (failure instanceof SearchUnfinishedException) {
+            return new Problem(HttpStatus.SERVICE_UNAVAILABLE, message).with(Headers.RETRY_AFTER, "1");
         } else if (failure instanceof RejectedExecutionException || failure instanceof CancellationException) {
             return unavailable("too many requests are waiting, or the server is stopping");
         }
         LOG.log(Level.ERROR, "a request failed", failure);
         return new Problem(HttpStatus.INTERNAL_SERVER_ERROR, "the server failed; its log has the cause");
+    }
+
+    /** What storage says of a failure can name hosts, files and anyone's devices. */
+    private static String causeForAdmin(@Nullable String cause, BooleanSupplier isAdmin) {
+        return isAdmin.getAsBoolean() ? ": " + cause : "";
     }
 
     public Problem with(String header, String value) {

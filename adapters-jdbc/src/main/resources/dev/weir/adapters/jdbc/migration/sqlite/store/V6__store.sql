@@ -1,0 +1,5 @@
+-- The prefixes that a token is confined to, each URL-encoded, with commas between them. Empty if it is not confined.
+ALTER TABLE ${prefix}tokens ADD COLUMN device_prefixes TEXT NOT NULL DEFAULT '';
+
+-- Whether it reads the status and the metrics.
+ALTER TABLE ${prefix}tokens ADD COLUMN is_monitor BOOLEAN NOT NULL DEFAULT FALSE;
