@@ -1,7 +1,7 @@
 package dev.weir.adapters.http;
 
-import dev.weir.adapters.tcp.codec.Problem;
-import dev.weir.adapters.tcp.codec.Request;
+import dev.weir.support.web.Problem;
+import dev.weir.support.web.Request;
 import dev.weir.application.Caller;
 import dev.weir.application.Grant;
 import dev.weir.application.Tokens;
