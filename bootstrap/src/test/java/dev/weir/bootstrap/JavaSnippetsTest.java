@@ -22,7 +22,7 @@ class JavaSnippetsTest {
     private static final String CORE =
             "dev.weir.application dev.weir.domain.device dev.weir.domain.message dev.weir.domain.reception";
     private static final String SERVER = CORE + " dev.weir.domain.feed dev.weir.adapters.jdbc dev.weir.adapters.http"
-            + " dev.weir.adapters.feed io.undertow.server";
+            + " dev.weir.adapters.feed dev.weir.support.http dev.weir.support.servlet io.undertow.server";
 
     // Pages that are not here are about the server. The clients reuse some of its names.
     private static final Map<String, String> PACKAGES = Map.ofEntries(
@@ -48,6 +48,7 @@ Map.entry("docs/history.md", CORE + " dev.weir.domain.reading dev.weir.support.f
             javax.net.ssl.SSLContext sslContext;
             io.undertow.server.HttpHandler otherRoutes;
             io.undertow.server.handlers.PathHandler paths, hostPaths;
+            jakarta.servlet.ServletContext servletContext;
             String token, secret;
             """;
 

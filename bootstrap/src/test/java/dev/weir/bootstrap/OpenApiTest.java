@@ -8,13 +8,13 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.weir.adapters.feed.FeedRoutes;
 import dev.weir.adapters.http.HttpApi;
 import dev.weir.bootstrap.server.Server;
-import dev.weir.support.web.Router;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.logging.Handler;
 import java.util.stream.Collectors;
 import org.assertj.core.groups.Tuple;
 import org.junit.jupiter.api.AfterAll;
@@ -57,17 +57,8 @@ class OpenApiTest {
 
     @Test
     void theDocumentHasEachRouteOfBothAdaptersWithItsParametersAndNoOther() throws Exception {
-        Object handler = HttpApi.builder(server.weir()).build();
-        var table = handler.getClass().getDeclaredField("others");
-        table.setAccessible(true);
-        var routes = new ArrayList<>(((Router) table.get(handler)).routes());
-        try (FeedRoutes feeds =
-                FeedRoutes.builder(server.weir()).adminToken("token").build()) {
-            // The route table is no part of the adapter's API, and should not become one for a test.
-            var router = FeedRoutes.class.getDeclaredField("router");
-            router.setAccessible(true);
-            routes.addAll(((Router) router.get(feeds)).routes());
-        }
+        var routes = new ArrayList<>(((Handler) HttpApi.builder(server.weir()).routes()).routes());
+        routes.addAll(((Handler) FeedRoutes.builder(server.weir()).routes()).routes());
         List<Tuple> served = routes.stream()
                 .map(route -> tuple(
                         route.method() + " /" + String.join("/", route.pattern()),
@@ -125,12 +116,13 @@ class OpenApiTest {
         call("PUT /devices/{id}", "guarded", "{\"generateSecret\": true}");
         call("POST /events", "", EVENT);
         for (String device : List.of("meter", "stranger", "other")) {
-            call("POST /devices/{id}/readings", device, "{}");
+            call("POST /devices/{id}/readings", device, "{\"kwh\": 1.5}");
         }
         await().until(() -> api.count("quarantined") == 2
                 && !api.get("/pipeline").get("history").isEmpty());
         call("GET /devices/{id}", "meter", "");
         call("GET /devices/{id}/readings", "meter", "");
+        call("GET /devices/{id}/series", "meter", "", "?field=kwh");
         call("GET /activity/{id}", "meter", "");
         call("GET /quarantine/{id}", "stranger", "");
         call("PUT /feeds/{name}", "orders", "{\"kind\": \"event\"}");
@@ -146,6 +138,8 @@ class OpenApiTest {
         }
         call("POST /quarantine/{id}/release", "stranger", "");
         call("DELETE /quarantine/{id}", "other", "");
+        call("POST /quarantine/release", "", "");
+        call("DELETE /devices/{id}/readings", "meter", "", "?from=0&to=1");
         call("DELETE /tokens/{name}", "billing", "");
         call("DELETE /devices/{id}", "meter", "");
 
@@ -153,11 +147,15 @@ class OpenApiTest {
     }
 
     private void call(String operation, String argument, String body) throws Exception {
+        call(operation, argument, body, "");
+    }
+
+    private void call(String operation, String argument, String body, String query) throws Exception {
         String[] call = filled(operation, argument).split(" ");
         String mediaType = body.equals(EVENT) ? "application/cloudevents+json" : "application/json";
         HttpResponse<String> answer = api.send(
                 call[0],
-                call[1],
+                call[1] + query,
                 body,
                 "Authorization",
                 "Bearer " + api.adminToken(),

@@ -52,6 +52,7 @@ final class PublicSurface {
             "dev.weir.support.formats.sources.Formats",
             "dev.weir.support.formats.sources.HttpFormat",
             "dev.weir.support.formats.sources.SourcesFile",
+            "dev.weir.support.servlet.WeirServlet",
             "dev.weir.testkit.JavaProcess",
             "dev.weir.testkit.ManualClock",
             "dev.weir.testkit.architecture.Hexagon",

@@ -20,6 +20,10 @@ final class Accept {
         return prefers(request, AtomXml.MEDIA_TYPE);
     }
 
+    static boolean wantsCsv(Request request) {
+        return prefers(request, "text/csv");
+    }
+
     static boolean wantsGzip(Request request) {
         return weight(request, Headers.ACCEPT_ENCODING, "gzip") > 0;
     }

@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 public final class FeedRoutes implements AutoCloseable {
     private static final int THREADS = 4;
     private static final int QUEUED_REQUESTS = 1000;
+    // A long period keeps its thread for seconds, so it takes none of those that serve feeds.
+    private static final int SCAN_THREADS = 2;
+    private static final int QUEUED_SCANS = 200;
     private static final long MAX_BUFFERED_BYTES = 8L * 1024 * 1024;
 
     private final Handler handler;
@@ -40,12 +43,14 @@ public final class FeedRoutes implements AutoCloseable {
         int crowd = settings.maxWaiting + QUEUED_REQUESTS;
         var reads = new WorkPool("weir-feed-read", THREADS, crowd);
         var changes = new WorkPool("weir-feed-change", THREADS, QUEUED_REQUESTS);
+        var scans = new WorkPool("weir-feed-scan", SCAN_THREADS, QUEUED_SCANS);
         var lookups = new WorkPool("weir-feed-token", 1, crowd);
         var waiters = new Waiters(weir, settings.maxWaiting);
 
         var bodies = new Bodies("weir-feed-decode", MAX_BUFFERED_BYTES);
         var reading = new FeedReading(weir.feeds(), reads, waiters, settings.heartbeat);
-        var history = new DeviceHistory(weir, reads);
+        var history = new DeviceHistory(weir, reads, scans);
+        var series = new DeviceSeries(weir, scans);
         var feeds = new FeedChanges(weir.feeds(), bodies, changes);
         var tokens = new TokenRoutes(weir.tokens(), bodies, changes);
         Cors cors = settings.cors;
@@ -60,9 +65,10 @@ public final class FeedRoutes implements AutoCloseable {
                 access.route("GET /tokens", tokens::list),
                 access.route("POST /tokens", tokens::issue).withBody(),
                 access.route("DELETE /tokens/{}", tokens::revoke),
-                access.route("GET /devices/{}/readings", history::read).with("after", "from", "to", "limit"));
+                access.route("GET /devices/{}/readings", history::read).with("after", "from", "to", "limit", "order"),
+ access.route("GET /devices/{}/series", series::read).with("field", "from", "to", "step", "zone"));
         var router = new Router(routes, adminToken, settings.maxUnsentBytes, settings.transferTimeout);
-        handler = new FeedHandler(router, cors, waiters, List.of(reads, changes, lookups));
+        handler = new FeedHandler(router, cors, waiters, List.of(reads, changes, scans, lookups));
     }
 
     public static Builder builder(Weir weir) {

@@ -113,10 +113,11 @@ class CustomersTest {
         }
     }
 
-    @Test
-    void aForeignDeviceIsRefusedAlikeWhetherOrNotItExists() {
+    @ParameterizedTest
+    @ValueSource(strings = {"readings?", "series?field=&"})
+    void aForeignDeviceIsRefusedAlikeWhetherOrNotItExists(String route) {
         var acme = new Customer("acme/", "zebra", "quail");
-        String path = "/devices/-/readings?id=beta/1";
+        String path = "/devices/-/" + route + "id=beta/1";
         var absent = node.get(path, AUTHORIZATION, acme.bearer);
         send(DeviceId.of("beta/1"), "quail", 1);
 
@@ -124,6 +125,8 @@ class CustomersTest {
 
         assertProblem(present, 403, "may not read the history");
         assertThat(present.body()).isEqualTo(absent.body());
+        assertProblem(node.get(path, AUTHORIZATION, acme.bearer, "Accept", "text/csv"), 403);
+        assertThat(node.get("/devices/-/" + route + "id=acme/1", AUTHORIZATION, acme.bearer, "Accept", "text/csv").statusCode()).isEqualTo(200);
     }
 
     @Test

@@ -8,12 +8,16 @@ import dev.weir.application.Monitoring;
 import dev.weir.domain.device.Device;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.device.DeviceRegistry;
+import dev.weir.domain.time.TimeSource;
+import dev.weir.support.formats.Durations;
 import dev.weir.support.formats.Times;
 import dev.weir.support.web.Headers;
 import dev.weir.support.web.HttpStatus;
+import dev.weir.support.web.Period;
 import dev.weir.support.web.Problem;
 import dev.weir.support.web.Reply;
 import dev.weir.support.web.Request;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Supplier;
 
@@ -21,8 +25,10 @@ import java.util.function.Supplier;
 final class DeviceRoutes {
     private final Devices devices;
     private final Monitoring monitoring;
+    private final TimeSource time;
 
-    DeviceRoutes(Devices devices, Monitoring monitoring) {
+    DeviceRoutes(Devices devices, Monitoring monitoring, TimeSource time) {
+ this.time = time;
         this.monitoring = monitoring;
         this.devices = devices;
     }
@@ -31,12 +37,23 @@ final class DeviceRoutes {
         var paging = new Paging(request);
         String text = Objects.requireNonNullElse(request.parameter("q"), "");
         DeviceId after = paging.afterDevice();
+        Duration silentFor = request.has("silentFor") ? silentFor(request) : null;
         return () -> {
-            DeviceSearch search = devices.search(text, after, paging.limit());
+            DeviceSearch search = silentFor == null
+                    ? devices.search(text, after, paging.limit())
+                    : devices.searchSilent(silentFor, text, after, paging.limit());
             DeviceId next = search.resumeAfter();
             return paging.page(
-                    search.found(), this::json, device -> device.id().value(), next == null ? null : next.value());
+                    search.found(), device -> json(device, search), device -> device.id().value(), next == null ? null : next.value());
         };
+    }
+
+    private static Duration silentFor(Request request) {
+        Duration silence = Durations.parse(Objects.requireNonNullElse(request.parameter("silentFor"), ""));
+        if (silence.isNegative()) {
+            throw Problem.badRequest("silentFor is negative");
+        }
+        return silence;
     }
 
     Supplier<Reply> show(Request request) {
@@ -78,6 +95,20 @@ final class DeviceRoutes {
             devices.erase(id);
             return Reply.empty(HttpStatus.ACCEPTED);
         };
+    }
+
+    Supplier<Reply> deleteReadings(Request request) {
+        DeviceId id = request.device();
+        Period period = Period.exact(request, time.wallMs());
+        return () -> {
+            devices.deleteReadings(id, period.firstMs(), period.lastMs());
+            return Reply.empty(HttpStatus.ACCEPTED);
+        };
+    }
+
+    private ObjectNode json(Device device, DeviceSearch search) {
+        Long sinceMs = search.silentSinceMs().get(device.id());
+        return sinceMs == null ? json(device) : json(device).put("lastReceivedAt", Times.text(sinceMs));
     }
 
     private ObjectNode json(Device device) {

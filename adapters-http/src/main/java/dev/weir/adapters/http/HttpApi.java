@@ -131,7 +131,7 @@ public final class HttpApi {
         var fromMemory = new Admin(
                 adminToken, bodies, new WorkPool("weir-http-monitor", MEMORY_THREADS, STORAGE_QUEUE), storageTimeout);
         var monitors = new Monitors(adminToken, weir.tokens(), storageTimeout);
-        var devices = new DeviceRoutes(weir.devices(), weir.monitoring());
+        var devices = new DeviceRoutes(weir.devices(), weir.monitoring(), weir.time());
         var activity = new ActivityRoutes(weir.monitoring());
         var files = new ConsoleFiles();
         HostReports host = reports;
@@ -140,10 +140,12 @@ public final class HttpApi {
         return List.of(
                 Route.of("GET /health", node::health),
                 Route.of("GET /status", admin.orMonitor(monitors, node::status)),
-                Route.of("GET /devices", admin.of(devices::list)).with("after", "limit", "q"),
+                Route.of("GET /devices", admin.of(devices::list)).with("after", "limit", "q", "silentFor"),
                 Route.of("GET /devices/{}", admin.of(devices::show)),
                 Route.of("PUT /devices/{}", admin.withBody(devices::save)).withBody(),
                 Route.of("DELETE /devices/{}", admin.of(devices::erase)),
+                Route.of("DELETE /devices/{}/readings", admin.of(devices::deleteReadings)).with("from", "to"),
+                Route.of("POST /quarantine/release", admin.of(quarantine::releaseAll)).with("after", "reason", "register", "upTo"),
                 Route.of("GET /quarantine", admin.of(quarantine::list)).with("after", "limit"),
                 Route.of("GET /quarantine/{}", admin.of(quarantine::read)).with("after", "limit"),
                 Route.of("DELETE /quarantine/{}", admin.of(quarantine::drop)).with("reason", "upTo"),

@@ -46,6 +46,8 @@ final class NodeRoutes {
         Overview overview = weir.monitoring().overview();
         ObjectNode json = StatusJson.diagnosis(overview)
                 .setAll(StatusJson.ledger(status.backlog(), status.backlogAge().toMillis(), status.totals()));
+        json.set("outbox", StatusJson.outbox(status.outbox()));
+        json.set("consumers", StatusJson.consumers(status.consumers()));
         return Reply.json(HttpStatus.OK, withNode(json, status.pressure(), overview));
     }
 
@@ -63,6 +65,8 @@ final class NodeRoutes {
                 .put("backlogNow", now.backlog())
                 .put("duplicatesPerSecond", StatusJson.rounded(overview.recent().duplicatesPerSecond()))
                 .set("answersPerSecond", StatusJson.answers(overview.recent()));
+        json.set("outbox", StatusJson.outbox(weir.monitoring().outbox()));
+        json.set("consumers", StatusJson.consumers(weir.monitoring().consumers()));
         now.problems().forEach(json.putArray("problems")::add);
         json.set("history", StatusJson.history(overview.samples()));
         return Reply.json(HttpStatus.OK, json);

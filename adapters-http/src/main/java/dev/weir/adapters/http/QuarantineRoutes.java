@@ -24,13 +24,14 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The routes under {@code /quarantine}. Each checks its request, and returns the blocking work. */
 final class QuarantineRoutes {
-    private final QuarantineAdmin desk;
+    private final QuarantineAdmin quarantine;
 
-    QuarantineRoutes(QuarantineAdmin desk) {
-        this.desk = desk;
+    QuarantineRoutes(QuarantineAdmin quarantine) {
+        this.quarantine = quarantine;
     }
 
     Supplier<Reply> list(Request request) {
@@ -38,7 +39,7 @@ final class QuarantineRoutes {
         DeviceId after = paging.afterDevice();
         Function<Quarantine.Group, String> cursor = group -> group.device().value();
         return () -> {
-            List<Quarantine.Group> groups = desk.list(after, paging.limit());
+            List<Quarantine.Group> groups = quarantine.list(after, paging.limit());
             boolean full = groups.stream().map(cursor).distinct().count() == paging.limit();
             String next = full ? cursor.apply(groups.get(groups.size() - 1)) : null;
             return paging.page(groups, QuarantineRoutes::group, cursor, next);
@@ -51,7 +52,7 @@ final class QuarantineRoutes {
         long after = paging.afterNumber();
         Function<Quarantine.Item, String> cursor = item -> Long.toString(item.number());
         return () -> {
-            List<Quarantine.Item> items = desk.read(device, after, paging.limit());
+            List<Quarantine.Item> items = quarantine.read(device, after, paging.limit());
             // Large payloads make a page short, so only an empty one is the last.
             String next = items.isEmpty() ? null : cursor.apply(items.get(items.size() - 1));
             return paging.page(items, QuarantineRoutes::item, cursor, next);
@@ -64,27 +65,60 @@ final class QuarantineRoutes {
             throw Problem.badRequest("damaged bytes cannot be released: read them, then drop them");
         }
         return () -> {
-            Tally moved = desk.release(selection);
+            Tally moved = quarantine.release(selection);
             return Reply.json(
                     HttpStatus.OK, Reply.object().put("stored", moved.stored()).put("duplicates", moved.duplicates()));
         };
     }
 
+    Supplier<Reply> releaseAll(Request request) {
+        DeviceId after = new Paging(request).afterDevice();
+        QuarantineReason reason = reason(request);
+        long upTo = upTo(request);
+        String register = request.has("register") ? request.parameter("register") : "false";
+        if (!"true".equals(register) && !"false".equals(register)) {
+            throw Problem.badRequest("register must be true or false");
+        }
+        return () -> {
+            QuarantineAdmin.Released done = quarantine.releaseAll(after, reason, upTo, "true".equals(register));
+            Reply reply = Reply.json(
+                    HttpStatus.OK,
+                    Reply.object()
+                            .put("devices", done.devices())
+                            .put("registered", done.registered())
+                            .put("stored", done.moved().stored())
+                            .put("duplicates", done.moved().duplicates())
+                            .put("kept", done.kept()));
+            DeviceId next = done.next();
+            return next == null ? reply : reply.followedBy(request.link("after", next.value()));
+        };
+    }
+
     Supplier<Reply> drop(Request request) {
         Quarantine.Selection selection = selection(request);
-        return () -> Reply.json(HttpStatus.OK, Reply.object().put("dropped", desk.drop(selection)));
+        return () -> Reply.json(HttpStatus.OK, Reply.object().put("dropped", quarantine.drop(selection)));
     }
 
     private static Quarantine.Selection selection(Request request) {
-        // An unset variable in a script must not widen what is dropped.
-        for (String name : List.of("reason", "upTo")) {
-            if (request.has(name) && request.parameter(name) == null) {
-                throw Problem.badRequest(name + " is empty; leave it out to take all of the device's messages");
-            }
+        return new Quarantine.Selection(request.device(), reason(request), upTo(request));
+    }
+
+    private static @Nullable QuarantineReason reason(Request request) {
+        String text = unlessEmpty(request, "reason");
+        return text == null ? null : reason(text);
+    }
+
+    private static long upTo(Request request) {
+        unlessEmpty(request, "upTo");
+        return request.number("upTo", 0, Long.MAX_VALUE, Long.MAX_VALUE);
+    }
+
+    /** An unset variable in a script must not widen what is dropped. */
+    private static @Nullable String unlessEmpty(Request request, String name) {
+        if (request.has(name) && request.parameter(name) == null) {
+            throw Problem.badRequest(name + " is empty; leave it out to take all of the device's messages");
         }
-        String reason = request.parameter("reason");
-        long upTo = request.number("upTo", 0, Long.MAX_VALUE, Long.MAX_VALUE);
-        return new Quarantine.Selection(request.device(), reason == null ? null : reason(reason), upTo);
+        return request.parameter(name);
     }
 
     private static QuarantineReason reason(String text) {

@@ -2,6 +2,11 @@ package dev.weir.adapters.http;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.domain.feed.ConsumerFailure;
+import dev.weir.domain.feed.ConsumerStatus;
+import dev.weir.domain.feed.Cursor;
+import dev.weir.domain.feed.FeedName;
+import dev.weir.domain.feed.OutboxStatus;
 import dev.weir.domain.monitoring.Answer;
 import dev.weir.domain.monitoring.Diagnosis;
 import dev.weir.domain.monitoring.Overview;
@@ -82,6 +87,37 @@ final class StatusJson {
                     .put("broker", source.broker() == SourceStatus.Broker.NONE ? null : nameOf(source.broker()));
         }
         return sources;
+    }
+
+    static ObjectNode outbox(OutboxStatus outbox) {
+        ObjectNode json = Reply.object()
+                .put("backlog", outbox.backlog())
+                .put("backlogAgeMs", outbox.backlogAge().toMillis());
+        outbox.missingFeeds().stream().map(FeedName::value).sorted().forEach(json.putArray("missingFeeds")::add);
+        return json;
+    }
+
+    static ArrayNode consumers(List<ConsumerStatus> statuses) {
+        ArrayNode consumers = Reply.array();
+        for (ConsumerStatus consumer : statuses) {
+            ObjectNode json = consumers
+                    .addObject()
+                    .put("name", consumer.name())
+                    .put("feed", consumer.feed().value())
+                    .put("cursor", consumer.cursor().text())
+                    .put("lag", consumer.lag())
+                    .put("lagAgeMs", consumer.lagAge().toMillis())
+                    .put("failures", consumer.failures());
+            ConsumerFailure last = consumer.lastFailure();
+            if (last != null) {
+                Cursor entry = last.entry();
+                json.putObject("lastError")
+                        .put("message", last.error())
+                        .put("at", Times.text(last.atMs()))
+                        .put("entry", entry == null ? null : entry.text());
+            }
+        }
+        return consumers;
     }
 
     static ObjectNode answers(Span span) {

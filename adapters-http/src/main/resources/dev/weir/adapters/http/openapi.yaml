@@ -32,15 +32,46 @@ paths:
       operationId: readHistory
       summary: A device's stored readings, by device time
       parameters:
-        - { name: from, in: query, description: RFC 3339 or milliseconds since 1970, schema: { type: string } }
-        - { name: to, in: query, description: As from; excluded, schema: { type: string } }
+        - $ref: "#/components/parameters/From"
+        - $ref: "#/components/parameters/To"
+        - { name: order, in: query, schema: { type: string, enum: [asc, desc] } }
         - $ref: "#/components/parameters/After"
         - $ref: "#/components/parameters/Limit"
       responses:
         "200":
-          description: A page. Only an empty one is the last.
+          description: A page. Only an empty one is the last. CSV has the whole period, unless limit is given.
           content:
             application/cloudevents-batch+json: { schema: { type: array, items: { $ref: "#/components/schemas/Entry" } } }
+            text/csv: {}
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      tags: [devices]
+      operationId: deleteReadings
+      summary: Delete one period of a device's readings
+      parameters:
+        - { name: from, in: query, required: true, description: RFC 3339 or milliseconds since 1970, schema: { type: string } }
+        - { name: to, in: query, required: true, description: As from; excluded, schema: { type: string } }
+      responses:
+        "202": { description: "They are no longer served, and their rows go in the background." }
+        default: { $ref: "#/components/responses/Problem" }
+  /devices/{id}/series:
+    parameters: [{ $ref: "#/components/parameters/Device" }]
+    get:
+      tags: [devices]
+      operationId: readSeries
+      summary: The numbers of one field, summed up by step
+      parameters:
+        - { name: field, in: query, required: true, description: "A name, a JSON Pointer, or empty for a bare number", schema: { type: string } }
+        - $ref: "#/components/parameters/From"
+        - $ref: "#/components/parameters/To"
+        - { name: step, in: query, description: "As in 30s, 15m, 1h or 1d", schema: { type: string, default: 1h } }
+        - { name: zone, in: query, description: Where steps of days begin, schema: { type: string, default: UTC } }
+      responses:
+        "200":
+          description: Each step that has numbers, oldest first.
+          content:
+            application/json: { schema: { type: array, items: { $ref: "#/components/schemas/SeriesPoint" } } }
+            text/csv: {}
         default: { $ref: "#/components/responses/Problem" }
   /events:
     post:
@@ -87,6 +118,7 @@ paths:
       summary: List or search the registered devices
       parameters:
         - { name: q, in: query, description: "A part of an id or name, in any case", schema: { type: string } }
+        - { name: silentFor, in: query, description: "Only those whose newest reading was received longer ago, as in 1h", schema: { type: string } }
         - $ref: "#/components/parameters/After"
         - $ref: "#/components/parameters/Limit"
       responses:
@@ -146,6 +178,31 @@ paths:
         "200":
           description: A page, whose limit counts devices.
           content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/HeldGroup" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /quarantine/release:
+    post:
+      tags: [quarantine]
+      operationId: releaseAllQuarantine
+      summary: Store the messages of up to 1,000 devices
+      description: Without a reason it leaves unproven_sender and undecodable. Post to the next link until there is none.
+      parameters:
+        - { name: register, in: query, description: "Register the unknown devices, without a secret", schema: { type: boolean } }
+        - $ref: "#/components/parameters/Reason"
+        - $ref: "#/components/parameters/UpTo"
+        - $ref: "#/components/parameters/After"
+      responses:
+        "200":
+          description: What this call did.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  devices: { type: integer }
+                  registered: { type: integer }
+                  stored: { type: integer }
+                  duplicates: { type: integer }
+                  kept: { type: integer, description: Messages that stay in quarantine }
         default: { $ref: "#/components/responses/Problem" }
   /quarantine/{id}:
     parameters: [{ $ref: "#/components/parameters/Device" }]
@@ -411,6 +468,8 @@ components:
   parameters:
     Device: { name: id, in: path, required: true, description: 1 to 128 bytes of UTF-8, schema: { type: string } }
     Name: { name: name, in: path, required: true, schema: { type: string } }
+    From: { name: from, in: query, description: RFC 3339 or milliseconds since 1970, schema: { type: string } }
+    To: { name: to, in: query, description: As from; excluded, schema: { type: string } }
     After: { name: after, in: query, description: As the last page's Link gave it, schema: { type: string } }
     Limit: { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000 } }
     Reason: { name: reason, in: query, description: Only messages with this reason, schema: { $ref: "#/components/schemas/Reason" } }
@@ -465,7 +524,20 @@ components:
         minIntervalMs: { type: integer }
         attributes: { type: object, additionalProperties: true }
         registeredAt: { $ref: "#/components/schemas/Time" }
+        lastReceivedAt: { $ref: "#/components/schemas/Time", description: Only with silentFor }
         activity: { $ref: "#/components/schemas/Activity" }
+    SeriesPoint:
+      type: object
+      required: [time, count, min, max, avg, sum, first, last]
+      properties:
+        time: { $ref: "#/components/schemas/Time", description: The start of the step }
+        count: { type: integer }
+        min: { type: number }
+        max: { type: number }
+        avg: { type: number }
+        sum: { type: number }
+        first: { type: number }
+        last: { type: number }
     Activity:
       description: Null for a device that has sent this node nothing. Counts are of messages in about the last minute.
       type: [object, "null"]
@@ -604,6 +676,14 @@ components:
               busy: { type: number, minimum: 0, maximum: 1 }
         roles: { type: array, items: { type: string, enum: [receive, settle, feeds, bus] } }
         sources: { type: array, items: { $ref: "#/components/schemas/SourceStatus" } }
+        consumers: { type: array, items: { $ref: "#/components/schemas/ConsumerStatus" } }
+        outbox:
+          description: Events that hosts have committed, and that are not in their feeds yet.
+          type: object
+          properties:
+            backlog: { type: integer }
+            backlogAgeMs: { type: integer }
+            missingFeeds: { type: array, items: { type: string } }
         connections:
           description: Open connections of devices, for each transport that listens.
           type: object
@@ -614,6 +694,21 @@ components:
           description: Faults that leave the node healthy, such as a changed file that cannot be reloaded.
           type: array
           items: { type: string }
+    ConsumerStatus:
+      type: object
+      properties:
+        name: { type: string }
+        feed: { type: string }
+        cursor: { type: string }
+        lag: { type: integer, description: How many positions the feed's end is past the cursor }
+        lagAgeMs: { type: integer }
+        failures: { type: integer, description: Since the cursor last moved }
+        lastError:
+          type: object
+          properties:
+            message: { type: string }
+            at: { $ref: "#/components/schemas/Time" }
+            entry: { type: [string, "null"], description: The id of the entry at fault }
     SourceStatus:
       description: stored, duplicates and quarantined are the store's, as of a second ago. The rest are this node's, since it started.
       type: object

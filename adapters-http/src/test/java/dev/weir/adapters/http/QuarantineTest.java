@@ -148,4 +148,17 @@ class QuarantineTest {
                         .asText())
                 .isEqualTo("2026-03-01T10:00:00.000000350Z");
     }
+
+    @Test
+    void allUnknownDevicesAreRegisteredAndReleasedInOneCall() {
+        quarantine("a", "1", "2");
+        quarantine("release", "1");
+
+        node.admin("POST /quarantine/release?register=yes").isProblem(400, "true or false");
+        assertThat(node.admin("GET /quarantine/release").json()).hasSize(1);
+        assertThat(node.admin("POST /quarantine/release?register=true").json())
+                .hasToString("{\"devices\":2,\"registered\":2,\"stored\":3,\"duplicates\":0,\"kept\":0}");
+
+        assertThat(node.admin("GET /devices").json().findValuesAsText("via")).containsExactly("http", "http");
+    }
 }

@@ -10,7 +10,9 @@ import dev.weir.adapters.cli.terminal.Words;
 import dev.weir.domain.device.DeviceId;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,7 +35,7 @@ public final class DeviceCommand {
             new Column("SECRET", device -> device.path("hasSecret").asBoolean() ? "set" : "none"),
             Column.of("VIA", "via"),
             new Column("MIN INTERVAL", DeviceCommand::minInterval),
-            new Column("LAST SEEN", device -> device.at("/activity/lastSeenAt").asText("")),
+            new Column("LAST SEEN", device -> device.at("/activity/lastSeenAt").asText(device.path("lastReceivedAt").asText())),
             Column.of("NAME", "name"));
 
     static String path(DeviceId device) {
@@ -59,6 +61,10 @@ public final class DeviceCommand {
         @Option(names = "--search", paramLabel = "TEXT", description = "Only those with this in their id or name.")
         String search = "";
 
+        @Option(names = "--silent-for", paramLabel = "TIME", description = "Only those whose newest reading was received longer ago, such as 1h.")
+        @Nullable
+        Duration silentFor;
+
         @Mixin
         Output output = new Output();
 
@@ -68,8 +74,8 @@ public final class DeviceCommand {
         @Override
         public boolean run(PrintWriter out) throws IOException, InterruptedException {
             output.list(
-                    new AdminClient(server).pages("/devices?limit=1000&q=" + AdminClient.segment(search)),
-                    search.isEmpty() ? "no device is registered" : "no device matches",
+                    new AdminClient(server).pages("/devices?limit=1000&q=" + AdminClient.segment(search) + (silentFor == null ? "" : "&silentFor=" + silentFor)),
+                    search.isEmpty() && silentFor == null ? "no device is registered" : "no device matches",
                     COLUMNS);
             return true;
         }

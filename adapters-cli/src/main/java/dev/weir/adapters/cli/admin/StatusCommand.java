@@ -73,6 +73,23 @@ public final class StatusCommand implements Action {
             out.println();
             printSources(status.path("sources"), out);
         }
+        if (!status.path("consumers").isEmpty()) {
+            out.println();
+            printConsumers(status.path("consumers"), out);
+        }
+    }
+
+    private static void printConsumers(JsonNode consumers, PrintWriter out) {
+        var table = new Table(out, 5).row("CONSUMER", "FEED", "LAG", "FAILURES", "LAST ERROR");
+        for (JsonNode consumer : consumers) {
+            table.row(
+                    consumer.path("name").asText(),
+                    consumer.path("feed").asText(),
+                    Words.number(consumer.path("lag").asLong()),
+                    Words.number(consumer.path("failures").asLong()),
+                    (consumer.at("/lastError/at").asText() + " " + consumer.at("/lastError/message").asText()).strip());
+        }
+        table.flush();
     }
 
     private static void printSources(JsonNode sources, PrintWriter out) {

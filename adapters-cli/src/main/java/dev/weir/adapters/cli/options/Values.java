@@ -4,19 +4,18 @@ import dev.weir.adapters.cli.files.Format;
 import dev.weir.application.Role;
 import dev.weir.domain.device.UnknownDevicePolicy;
 import dev.weir.domain.internal.Text;
+import dev.weir.support.formats.Durations;
 import dev.weir.support.formats.TimeFormat;
+import dev.weir.support.formats.Times;
 import java.nio.charset.Charset;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeParseException;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.regex.Matcher;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
@@ -25,13 +24,6 @@ import picocli.CommandLine.TypeConversionException;
 /** Reads settings as people write them. */
 public final class Values {
     private static final Pattern WHOLE_NUMBER = Pattern.compile("\\d{1,18}|\\d{1,3}([,_]\\d{3}){1,5}");
-    private static final Pattern SPAN = Pattern.compile("(\\d{1,9})\\s*(ms|s|m|h|d)");
-    private static final Map<String, Duration> UNITS = Map.of(
-            "ms", Duration.ofMillis(1),
-            "s", Duration.ofSeconds(1),
-            "m", Duration.ofMinutes(1),
-            "h", Duration.ofHours(1),
-            "d", Duration.ofDays(1));
 
     private Values() {}
 
@@ -87,23 +79,18 @@ public final class Values {
     }
 
     private static ZoneId zone(String text) {
-        try {
-            return ZoneId.of(text.strip().replaceFirst("(?i)^utc", "UTC"));
-        } catch (DateTimeException e) {
-            throw new TypeConversionException(
-                    Text.quote(text) + " is not a zone, such as UTC, +01:00 or Europe/Berlin");
-        }
+        return converted(Times::zone, text);
     }
 
     public static Duration duration(String text) {
-        Matcher span = SPAN.matcher(text.strip().toLowerCase(Locale.ROOT));
+        return converted(Durations::parse, text);
+    }
+
+    private static <T> T converted(Function<String, T> parser, String text) {
         try {
-            return span.matches()
-                    ? Objects.requireNonNull(UNITS.get(span.group(2))).multipliedBy(Long.parseLong(span.group(1)))
-                    : Duration.parse(text.strip());
-        } catch (DateTimeParseException e) {
-            throw new TypeConversionException(
-                    Text.quote(text) + " is not a length of time, such as 500ms, 30s, 10m, 12h, 28d or P28D");
+            return parser.apply(text);
+        } catch (IllegalArgumentException e) {
+            throw new TypeConversionException(e.getMessage());
         }
     }
 

@@ -8,6 +8,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.util.regex.Pattern;
 
 /** Times in RFC 3339. */
@@ -70,6 +71,16 @@ public final class Times {
                     parameter + " is " + Text.quote(text)
                             + "; it must be a time such as 2026-03-01T10:00:00Z, or milliseconds since 1970",
                     e);
+        }
+    }
+
+    /** Reads a zone's name or offset, and throws {@link IllegalArgumentException} for anything else. */
+    public static ZoneId zone(String text) {
+        try {
+            return ZoneId.of(text.strip().replaceFirst("(?i)^utc", "UTC"));
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException(
+                    Text.quote(text) + " is not a zone, such as UTC, +01:00 or Europe/Berlin", e);
         }
     }
 }

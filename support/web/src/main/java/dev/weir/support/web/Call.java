@@ -225,7 +225,7 @@ public final class Call {
             }
         }
 
-        void clear() {
+        public void clear() {
             if (cancel != null) {
                 cancel.run();
                 cancel = null;
