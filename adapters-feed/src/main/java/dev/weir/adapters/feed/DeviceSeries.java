@@ -64,7 +64,7 @@ final class DeviceSeries {
             try {
                 return reply(request, weir.devices().series(query, step, number));
             } catch (IllegalArgumentException tooManySteps) {
-                throw Problem.refusing(tooManySteps);
+                throw Problem.badRequest(String.valueOf(tooManySteps.getMessage()));
             }
         });
     }
