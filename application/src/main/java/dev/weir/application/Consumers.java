@@ -30,7 +30,10 @@ import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 
 /**
  * Named consumers, which run in this process and whose cursors Weir keeps. Each gets a feed's entries in order, a batch
@@ -55,6 +58,7 @@ public final class Consumers {
     private final Tails tails;
     private final FeedGauges gauges;
     private final Map<String, ConsumerTask> running = new ConcurrentSkipListMap<>();
+    private final List<Supplier<Optional<String>>> troubles = new CopyOnWriteArrayList<>();
 
     Consumers(Storage storage, Settings settings, Workers workers, FeedReader reader, ReadAhead ahead, Tails tails, FeedGauges gauges) {
         this.storage = storage;
@@ -103,7 +107,8 @@ public final class Consumers {
         }
         var changed = new Signal();
         tails.signalChanges(subscription.feed(), changed);
-        workers.add("consumer-" + name, task, changed, settings.feedPollInterval());
+        Supplier<Optional<String>> ofThread = workers.addForHost("consumer-" + name, task, changed, settings.feedPollInterval());
+        troubles.add(() -> ofThread.get().or(task::problem));
     }
 
     /** Returns all the store's consumers, in the order of their names. */
@@ -159,9 +164,10 @@ public final class Consumers {
         return existed;
     }
 
-    List<String> problems() {
-        return running.values().stream()
-                .flatMap(task -> task.problem().stream())
+    /** They do not fail health, or one bad entry would take every node out of its load balancer. */
+    List<String> warnings() {
+        return troubles.stream()
+                .flatMap(trouble -> trouble.get().stream())
                 .toList();
     }
 

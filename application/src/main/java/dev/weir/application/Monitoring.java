@@ -32,9 +32,11 @@ public final class Monitoring {
     private final Sampler sampler;
     private final ActivityTracker activity;
     private final FeedGauges feeds;
+    private final Consumers consumers;
     private final TimeSource time;
 
-    Monitoring(Sampler sampler, ActivityTracker activity, FeedGauges feeds, TimeSource time) {
+    Monitoring(Sampler sampler, ActivityTracker activity, FeedGauges feeds, Consumers consumers, TimeSource time) {
+ this.consumers = consumers;
         this.feeds = feeds;
         this.sampler = sampler;
         this.activity = activity;
@@ -102,6 +104,6 @@ public final class Monitoring {
         Stream<String> stranded = outbox().missingFeeds().stream()
                 .map(feed -> "events wait in the outbox for the feed " + feed + "; create it again, of the kind that it had")
                 .sorted();
-        return Stream.concat(warnings.values().stream(), stranded).toList();
+        return Stream.of(warnings.values().stream(), stranded, consumers.warnings().stream()).flatMap(lines -> lines).toList();
     }
 }

@@ -52,7 +52,7 @@ public final class Weir implements AutoCloseable {
                 storage.feeds(), core.reader, core.appender, core.readAhead, core.tails, core.housekeeper, settings);
         joins = new BusJoins(
                 settings, core.workers, feeds, core.reader, core.appender, core.receiver, core.storedForBus);
-        monitoring = new Monitoring(core.sampler, core.activity, core.feedGauges, settings.time());
+        monitoring = new Monitoring(core.sampler, core.activity, core.feedGauges, core.consumers, settings.time());
     }
 
     public static WeirBuilder builder(Storage storage) {

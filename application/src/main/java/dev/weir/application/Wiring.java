@@ -186,7 +186,7 @@ final class Wiring {
     }
 
     List<String> problems() {
-        return Stream.of(workers.problems(), storage.problems(), consumers.problems()).flatMap(List::stream)
+        return Stream.concat(workers.problems().stream(), storage.problems().stream())
                 .toList();
     }
 

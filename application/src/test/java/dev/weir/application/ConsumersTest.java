@@ -89,19 +89,19 @@ class ConsumersTest {
         });
         node.work();
         assertThatThrownBy(() -> consumers.skip("billing")).isInstanceOf(ConflictException.class);
-        assertThat(node.weir.health().isHealthy()).isTrue();
+        assertThat(node.weir.monitoring().warnings()).isEmpty();
 
         pass(Duration.ofSeconds(20));
         assertThat(handled).isEqualTo(positions(1, 12));
         assertThat(billing().lag()).isEqualTo(8);
         String problem = "the consumer billing fails: java.lang.StackOverflowError: on 13";
-        assertThat(node.weir.health().problems()).containsExactly(problem);
-        assertThat(node.weir.monitoring().overview().diagnosis().summary()).contains(problem);
+        assertThat(node.weir.monitoring().warnings()).containsExactly(problem);
+        assertThat(node.weir.health().isHealthy()).isTrue();
 
         assertThat(node.another().weir.consumers().skip("billing").position()).isEqualTo(13);
         node.work();
         assertThat(handled).hasSize(19).doesNotContain(13L).isSorted();
-        assertThat(node.weir.health().isHealthy()).isTrue();
+        assertThat(node.weir.monitoring().warnings()).isEmpty();
         assertThat(billing().failures()).isZero();
         assertThatThrownBy(() -> consumers.skip("billing")).isInstanceOf(ConflictException.class);
     }
@@ -169,14 +169,14 @@ class ConsumersTest {
         append(1);
         pass(Duration.ofSeconds(10));
         assertThat(handled).containsExactly(1L);
-        assertThat(node.weir.health().problems()).singleElement().asString().contains("rebuilt or restored");
+        assertThat(node.weir.monitoring().warnings()).singleElement().asString().contains("rebuilt or restored");
         assertThatThrownBy(() -> consumers.seek("billing", old)).isInstanceOf(CursorGoneException.class);
 
         consumers.rewind("billing");
         node.work();
 
         assertThat(handled).containsExactly(1L, 1L, 2L);
-        assertThat(node.weir.health().isHealthy()).isTrue();
+        assertThat(node.weir.monitoring().warnings()).isEmpty();
     }
 
     @Test
@@ -193,8 +193,8 @@ class ConsumersTest {
         other.work();
 
         assertThat(handled).containsExactly(1L);
-        assertThat(node.weir.health().isHealthy()).isTrue();
-        assertThat(other.weir.health().problems()).singleElement().asString().contains("it was removed");
+        assertThat(node.weir.monitoring().warnings()).isEmpty();
+        assertThat(other.weir.monitoring().warnings()).singleElement().asString().contains("it was removed");
         assertThatThrownBy(() -> consumers.rewind("billing")).isInstanceOf(NoSuchElementException.class);
     }
 
@@ -207,7 +207,7 @@ class ConsumersTest {
         other.weir.consumers().subscribe(Subscription.of("typo", FeedName.of("oders")), this::handle);
         other.work();
 
-        assertThat(String.join("\n", other.weir.health().problems()))
+        assertThat(String.join("\n", other.weir.monitoring().warnings()))
                 .contains("billing has its cursor in the feed orders", "there is no feed \"oders\"");
         assertThatThrownBy(() -> consumers.subscribe(BILLING, this::handle)).hasMessageContaining("subscribed already");
         assertThatThrownBy(() -> Subscription.of("Billing", ORDERS)).hasMessageContaining("not a consumer's name");

@@ -36,7 +36,7 @@ public final class ConsumerTask implements Task {
 
     private static final long FIRST_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
     private static final long LAST_RETRY_NANOS = TimeUnit.SECONDS.toNanos(30);
-    private static final int FAILURES_TO_UNHEALTHY = 5;
+    private static final int FAILURES_TO_WARN = 5;
     private static final long LONG_TRANSACTION_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final Subscription subscription;
@@ -87,7 +87,7 @@ public final class ConsumerTask implements Task {
         return delivery.takeTurn() ? deliver(state, batch) : 0;
     }
 
-    /** Returns null if the consumer cannot run, which health then shows. */
+    /** Returns null if the consumer cannot run, which a warning then shows. */
     private @Nullable ConsumerState load() {
         ConsumerState state = cursors.find(name).orElse(null);
         if (state == null && !registered) {
@@ -106,7 +106,7 @@ public final class ConsumerTask implements Task {
             return null;
         }
         ConsumerFailure failure = state.lastFailure();
-        problem = failure == null || state.failures() < FAILURES_TO_UNHEALTHY ? null : "fails: " + failure.error();
+        problem = failure == null || state.failures() < FAILURES_TO_WARN ? null : "fails: " + failure.error();
         return state;
     }
 

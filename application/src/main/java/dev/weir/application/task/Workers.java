@@ -12,10 +12,14 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The core's background work, started, stepped and stopped as one. */
@@ -31,6 +35,7 @@ public final class Workers {
     private final @Nullable Duration leaseTerm;
     private final FailureLog log;
     private final List<Worker> workers = new ArrayList<>();
+    private final Set<Worker> ofHost = ConcurrentHashMap.newKeySet();
     private final Map<Duty, LeaseKeeper> keepers = new EnumMap<>(Duty.class);
     private final Executor afterGrace;
     private final AtomicBoolean expectingStart = new AtomicBoolean();
@@ -56,6 +61,13 @@ public final class Workers {
 
     public void add(String name, Task task, Signal signal, Duration idlePeriod) {
         addWorker(name, task, signal, idlePeriod);
+    }
+
+    /** Adds a task of the host's, whose trouble leaves the node healthy, and returns what tells that trouble. */
+    public Supplier<Optional<String>> addForHost(String name, Task task, Signal signal, Duration idlePeriod) {
+        Worker worker = addWorker(name, task, signal, idlePeriod);
+        ofHost.add(worker);
+        return worker::problem;
     }
 
     /** Adds a task that, where nodes take turns, runs only while this one holds the duty's lease. */
@@ -121,7 +133,7 @@ public final class Workers {
     public List<String> problems() {
         return state == State.CLOSED
                 ? List.of("closed")
-                : workers.stream().flatMap(worker -> worker.problem().stream()).toList();
+                : workers.stream().filter(worker -> !ofHost.contains(worker)).flatMap(worker -> worker.problem().stream()).toList();
     }
 
     public synchronized void close(Duration timeout) {
