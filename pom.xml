@@ -34,6 +34,7 @@
     <module>clients/simulator</module>
     <module>adapters-metrics</module>
     <module>adapters-cli</module>
+    <module>adapters-spring</module>
     <module>bootstrap</module>
     <module>benchmarks</module>
   </modules>
