@@ -28,7 +28,7 @@ class LinksTest {
     void aWrongFileOrHeadingIsNoticed() {
         var page = new Page("docs/cli.md");
 
-        assertThat(page.inProse(LOCAL_LINK)).contains("#import", "feeds.md#tokens");
+        assertThat(page.inProse(LOCAL_LINK)).contains("#import", "http-api.md#quarantine");
         assertThat(List.of("#imports", "feed.md", "feeds.md#token")).noneMatch(link -> resolves(page, link));
     }
 

@@ -71,7 +71,7 @@ class SeriesTest {
     })
     void aBadRequestIsRefusedWithItsCauseBeforeAnythingIsRead(String query, String cause) {
         Node.assertProblem(node.get("/devices/m/series?" + query), 400, cause);
-        assertThat(node.storage.calls("history")).isZero();
+        assertThat(node.storage.calls("history.scan") + node.storage.calls("history.read")).isZero();
     }
 
     @Test

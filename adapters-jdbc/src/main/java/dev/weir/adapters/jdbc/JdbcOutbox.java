@@ -30,10 +30,13 @@ final class JdbcOutbox implements OutboxQueue {
     private static final int PASS_ROWS = 2000;
     private static final int PASS_BYTES = 2 * 1024 * 1024;
 
-    private static final Field<Boolean> FEED_EXISTS = DSL.field(DSL.exists(DSL.selectOne()
-            .from(FEEDS)
-            .where(FEEDS.NAME.eq(FEED_OUTBOX.FEED))
-            .and(FEED_OUTBOX.STATE_FEED.eq(DSL.field(FEEDS.RETENTION_MS.isNull())))));
+    // DSL.exists has another signature in jOOQ 3.21, which a host may impose.
+    private static final Field<Boolean> FEED_EXISTS = DSL.field(DSL.condition(
+            "exists ({0})",
+            DSL.selectOne()
+                    .from(FEEDS)
+                    .where(FEEDS.NAME.eq(FEED_OUTBOX.FEED))
+                    .and(FEED_OUTBOX.STATE_FEED.eq(DSL.field(FEEDS.RETENTION_MS.isNull())))));
 
     private final Database database;
     private final JdbcFeeds feeds;

@@ -1,6 +1,7 @@
 package dev.weir.bootstrap.server;
 
 import dev.weir.adapters.cli.options.PemFiles;
+import dev.weir.support.net.ReplaceableTls;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
