@@ -397,7 +397,6 @@
                 dev.weir.adapters.jdbc.pooled:
                 dev.weir.adapters.jdbc.schema:
                 dev.weir.adapters.jdbc.schema.*:
-                dev.weir.adapters.metrics:
                 dev.weir.adapters.zmq.flow:
                 dev.weir.application.*:
                 dev.weir.bootstrap:
@@ -408,7 +407,8 @@
                 dev.weir.support.net:
                 dev.weir.support.web:
                 dev.weir.testkit.mariadb:
-                dev.weir.testkit.mosquitto
+                dev.weir.testkit.mosquitto:
+                dev.weir.testkit.postgresql
               </excludePackageNames>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             </configuration>

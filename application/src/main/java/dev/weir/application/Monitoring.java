@@ -1,6 +1,6 @@
 package dev.weir.application;
 
-import dev.weir.application.monitor.FeedGauges;
+import dev.weir.application.feeds.FeedGauges;
 import dev.weir.application.monitor.Sampler;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.feed.ConsumerStatus;

@@ -1,6 +1,7 @@
 package dev.weir.application;
 
 import dev.weir.application.feeds.FeedAppender;
+import dev.weir.application.feeds.FeedGauges;
 import dev.weir.application.feeds.FeedReader;
 import dev.weir.application.feeds.LatestDeriver;
 import dev.weir.application.feeds.OutboxRelay;
@@ -9,7 +10,6 @@ import dev.weir.application.feeds.Tails;
 import dev.weir.application.housekeep.Eraser;
 import dev.weir.application.housekeep.Housekeeper;
 import dev.weir.application.monitor.ErasureWatch;
-import dev.weir.application.monitor.FeedGauges;
 import dev.weir.application.monitor.Gauges;
 import dev.weir.application.monitor.Meters;
 import dev.weir.application.monitor.QuarantineRoom;

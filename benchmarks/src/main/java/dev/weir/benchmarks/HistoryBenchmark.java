@@ -11,7 +11,7 @@ import dev.weir.domain.reading.SeriesPoint;
 import dev.weir.domain.reading.SeriesStep;
 import dev.weir.domain.staging.Watermark;
 import dev.weir.domain.storage.Storage;
-import dev.weir.support.formats.JsonField;
+import dev.weir.support.formats.series.JsonField;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -37,7 +37,7 @@ Map.entry("docs/bus-clients.md", "dev.weir.client.bus"),
 Map.entry("docs/device-client.md", "dev.weir.client.device"),
 Map.entry("docs/feed-client.md", "dev.weir.client.feed"),
 Map.entry("docs/device-protocols.md", CORE + " dev.weir.adapters.tcp dev.weir.adapters.tcp.codec"),
-Map.entry("docs/history.md", CORE + " dev.weir.domain.reading dev.weir.support.formats"));
+Map.entry("docs/history.md", CORE + " dev.weir.domain.reading dev.weir.support.formats.series"));
 
     /** What the prose takes the reader to have. */
     private static final String GIVEN = """

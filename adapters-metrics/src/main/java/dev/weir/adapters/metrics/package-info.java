@@ -1,7 +1,5 @@
-/** The core's monitoring figures as Prometheus metrics. */
-@Internal
+/** The core's monitoring figures as Micrometer's meters. */
 @NullMarked
 package dev.weir.adapters.metrics;
 
-import dev.weir.domain.Internal;
 import org.jspecify.annotations.NullMarked;

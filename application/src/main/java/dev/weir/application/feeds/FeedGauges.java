@@ -1,6 +1,5 @@
-package dev.weir.application.monitor;
+package dev.weir.application.feeds;
 
-import dev.weir.application.feeds.FeedReader;
 import dev.weir.domain.feed.ConsumerCursors;
 import dev.weir.domain.feed.ConsumerState;
 import dev.weir.domain.feed.ConsumerStatus;

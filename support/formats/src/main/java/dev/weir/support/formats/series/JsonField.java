@@ -1,4 +1,4 @@
-package dev.weir.support.formats;
+package dev.weir.support.formats.series;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
