@@ -17,7 +17,6 @@ import java.util.List;
 
 /** {@link WeirMetrics} and the JVM's, in a Prometheus registry of their own. It needs micrometer-registry-prometheus. */
 @Internal
-@Internal
 public final class PrometheusMonitor implements Monitor {
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
