@@ -179,6 +179,10 @@ final class JdbcLatest implements LatestReadings {
         while (!winners.isEmpty()) {
             List<Reading> readings = ReadingRows.page(transaction, READINGS.POSITION.in(winners), PageLimit.FULL);
             if (readings.isEmpty()) {
+                // Where each query sees the newest rows, retention may have taken just this page.
+                if (transaction.sql().fetchCount(READINGS, READINGS.POSITION.in(winners)) > 0) {
+                    continue;
+                }
                 break;
             }
             delete(

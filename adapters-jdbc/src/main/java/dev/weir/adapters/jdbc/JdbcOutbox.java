@@ -18,7 +18,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jooq.Field;
-import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
 
 /**
@@ -125,14 +124,6 @@ final class JdbcOutbox implements OutboxQueue {
             }
             return new OutboxStatus(events, Duration.ofMillis(nowMs - oldestMs), missing);
         });
-    }
-
-    /** Makes new rows follow those that were copied in with their ids. Only PostgreSQL's counter does not by itself. */
-    static void continueIds(Transaction transaction) {
-        if (transaction.sql().family() == SQLDialect.POSTGRES) {
-            String table = transaction.sql().render(FEED_OUTBOX);
-            transaction.sql().fetch("select setval(pg_get_serial_sequence(?, 'id'), max(id)) from " + table, table);
-        }
     }
 
     /** The leading rows of one feed. */

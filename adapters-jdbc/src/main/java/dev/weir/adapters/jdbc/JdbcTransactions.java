@@ -79,6 +79,7 @@ final class JdbcTransactions implements Transactions<Connection> {
     public boolean advance(String consumer, Cursor from, Cursor to, Consumer<Connection> work) {
         return database.runningCallerCode().write(transaction -> {
             Connection connection = transaction.hostConnection();
+            transaction.dialect().beforeHostSql(connection);
             return advanceAround(connection, consumer, from, to, () -> ConnectionGuard.lend(connection, work));
         });
     }

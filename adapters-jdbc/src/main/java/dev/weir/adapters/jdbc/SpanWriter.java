@@ -4,19 +4,22 @@ import static dev.weir.adapters.jdbc.schema.Tables.DEVICE_SPANS;
 import static dev.weir.adapters.jdbc.schema.Tables.TIME_SPANS;
 import static java.util.Objects.requireNonNull;
 
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.ObjLongConsumer;
 import org.jooq.Condition;
+import org.jooq.Field;
+import org.jooq.Row2;
+import org.jooq.Table;
+import org.jooq.impl.DSL;
 
 /**
  * Sets bits in one level of {@code device_spans}, and writes only the rows that change. It is used once, in a
@@ -25,8 +28,6 @@ import org.jooq.Condition;
 final class SpanWriter {
     /** The stamp of a span that has lost its readings. */
     static final long UNUSED = 0;
-
-    private static final int MAX_SEEKS_PER_QUERY = 2000;
 
     private final Transaction transaction;
     private final SpanLevel level;
@@ -48,8 +49,11 @@ final class SpanWriter {
         readStamps();
         readUncachedRows();
         var insert = BulkInsert.into(transaction, DEVICE_SPANS, List.of(DEVICE_SPANS.fields()));
-        for (Span span : spans.values()) {
-            write(span, insert, onNewRow);
+        try (PreparedStatement update = transaction.connection().prepareStatement(updateSql())) {
+            for (Span span : spans.values()) {
+                write(span, insert, update, onNewRow);
+            }
+            update.executeBatch();
         }
         insert.flush();
         writeStamps();
@@ -93,44 +97,49 @@ final class SpanWriter {
         }
     }
 
-    /** A fleet has many devices in one span, and an import many spans of one device. Either takes few queries. */
     private void readUncachedRows() throws SQLException {
-        var numbers = new HashSet<Long>();
-        var devices = new HashSet<String>();
+        var keys = new ArrayList<Row2<Long, String>>();
         for (Span span : spans.values()) {
-            for (String device : span.wanted.keySet()) {
-                if (span.exists && span.cached.parts(device) == 0) {
-                    numbers.add(span.number);
-                    devices.add(device);
-                    if (Math.max(numbers.size(), devices.size()) == Chunks.IN_LIST
-                            || numbers.size() * devices.size() >= MAX_SEEKS_PER_QUERY) {
-                        readRows(numbers, devices);
-                        numbers.clear();
-                        devices.clear();
-                    }
-                }
-            }
+            span.wanted.keySet().stream()
+                    .filter(device -> span.exists && span.cached.parts(device) == 0)
+                    .forEach(device -> keys.add(DSL.row(span.number, device)));
         }
-        if (!devices.isEmpty()) {
-            readRows(numbers, devices);
+        for (List<Row2<Long, String>> chunk : Chunks.of(keys)) {
+            readRows(chunk);
         }
     }
 
-    private void readRows(Set<Long> numbers, Set<String> devices) throws SQLException {
-        var query = transaction
-                .sql()
-                .select(DEVICE_SPANS.SPAN, DEVICE_SPANS.DEVICE, DEVICE_SPANS.PARTS)
+    /**
+     * A scalar subquery is one seek for each key. Given a list of devices, PostgreSQL reads all of a span that its
+     * statistics take for empty, as they do a new one.
+     */
+    @SuppressWarnings({"unchecked", "rawtypes"}) // jOOQ takes the rows as an array.
+    private void readRows(List<Row2<Long, String>> keys) throws SQLException {
+        Table<?> wanted = DSL.values(keys.toArray(Row2[]::new)).as("wanted", "wanted_span", "wanted_device");
+        Field<Long> number = DSL.field(DSL.name("wanted_span"), Long.class);
+        Field<String> device = DSL.field(DSL.name("wanted_device"), String.class);
+        Field<Integer> parts = DSL.field(DSL.select(DEVICE_SPANS.PARTS)
                 .from(DEVICE_SPANS)
-                .where(level.rows(numbers, devices));
-        try (ResultSet rows = query.fetchResultSet()) {
+                .where(level.rows(), DEVICE_SPANS.SPAN.eq(number), DEVICE_SPANS.DEVICE.eq(device)));
+        try (ResultSet rows =
+                transaction.sql().select(number, device, parts).from(wanted).fetchResultSet()) {
             while (rows.next()) {
                 span(rows.getLong(1)).read.put(rows.getString(2), rows.getInt(3));
             }
         }
     }
 
-    private void write(Span span, BulkInsert insert, ObjLongConsumer<String> onNewRow) throws SQLException {
-        var updated = new HashMap<Integer, List<String>>();
+    private String updateSql() {
+        return transaction
+                .sql()
+                .update(DEVICE_SPANS)
+                .set(DEVICE_SPANS.PARTS, 0)
+                .where(level.rows(), DEVICE_SPANS.SPAN.eq(0L), DEVICE_SPANS.DEVICE.eq(""))
+                .getSQL();
+    }
+
+    private void write(Span span, BulkInsert insert, PreparedStatement update, ObjLongConsumer<String> onNewRow)
+            throws SQLException {
         // In the order of the key, so that neighbours share its pages.
         for (Map.Entry<String, Integer> wanted : new TreeMap<>(span.wanted).entrySet()) {
             String device = wanted.getKey();
@@ -140,18 +149,15 @@ final class SpanWriter {
                 insert.add(level.code, span.number, device, after);
                 onNewRow.accept(device, level.firstBucket(span.number));
             } else if (after != before) {
-                updated.computeIfAbsent(after, parts -> new ArrayList<>()).add(device);
+                update.setInt(1, after);
+                update.setInt(2, level.code);
+                update.setLong(3, span.number);
+                update.setString(4, device);
+                update.addBatch();
             }
             span.changed |= after != before;
             span.cached.remember(device, after);
         }
-        updated.forEach((parts, devices) -> Chunks.of(devices)
-                .forEach(chunk -> transaction
-                        .sql()
-                        .update(DEVICE_SPANS)
-                        .set(DEVICE_SPANS.PARTS, parts)
-                        .where(level.rows(List.of(span.number), chunk))
-                        .execute()));
     }
 
     private void writeStamps() throws SQLException {

@@ -157,7 +157,7 @@ public final class StoreCopy {
                 return true;
             });
         }
-        target.storeDatabase().update(JdbcOutbox::continueIds);
+        target.storeDatabase().update(transaction -> transaction.dialect().continueIds(transaction, FEED_OUTBOX));
         Map<Table<?>, Long> found = new HashMap<>();
         TABLES.forEach(table -> found.put(table, TableCopy.count(databaseOf(target, table), table)));
         if (!writeMarks().equals(before)) {

@@ -180,7 +180,7 @@ public interface HistoryContract extends StorageFixture {
     @Test
     default void newestFirstIsTheSameHistoryReversedWhereverItsPagesEnd() {
         List<Message> monthly = IntStream.range(1, 60)
-                .mapToObj(n -> Message.timed(METER, "", NOW - n * 29 * DAY, Payload.json("{}")))
+                .mapToObj(n -> Message.timed(METER, "", NOW - n * 29L * DAY, Payload.json("{}")))
                 .toList();
         List<Message> finer = IntStream.of(300, 100, 200)
                 .mapToObj(nanos -> message(METER, 0).withDeviceTime(new DeviceTime(NOW, nanos)))

@@ -203,7 +203,9 @@ CREATE TABLE IF NOT EXISTS ${prefix}event_keys (
     appended_at BIGINT           NOT NULL,
     PRIMARY KEY (feed, key_hash)
 );
-CREATE INDEX IF NOT EXISTS ${prefix}event_keys_age ON ${prefix}event_keys (feed, appended_at);
+-- The condition always holds, but only a query by age implies it. So a lookup by key cannot choose this index, and read all
+-- of a feed's keys, while the statistics still take the feed for empty.
+CREATE INDEX IF NOT EXISTS ${prefix}event_keys_age ON ${prefix}event_keys (feed, appended_at) WHERE appended_at IS NOT NULL;
 
 -- The feeds' names are joined by commas.
 CREATE TABLE IF NOT EXISTS ${prefix}tokens (
