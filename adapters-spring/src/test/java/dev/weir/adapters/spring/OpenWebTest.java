@@ -62,6 +62,20 @@ class OpenWebTest {
         assertThat(stream.body()).anyMatch(line -> line.contains("the server is stopping"));
     }
 
+    @Test
+    void actuatorIsDownWithTheCauseWhileWeirHasAProblem() {
+        try (Host host = Host.onSqlite(folder)
+                .with(Part.WEB, Part.ACTUATOR)
+                .with("management.endpoint.health.show-details=always")
+                .start()) {
+            host.weir().close();
+
+            HttpResponse<String> health = send(host.request("/actuator/health"));
+            assertThat(health.statusCode()).isEqualTo(503);
+            assertThat(health.body()).contains("\"problems\":[\"closed\"");
+        }
+    }
+
     private static HttpRequest.Builder withToken(Host host, String path) {
         return host.request("/iot/v1" + path).header("Authorization", "Bearer " + TOKEN);
     }

@@ -198,7 +198,7 @@ class SecuredWebTest {
     }
 
     @Test
-    void actuatorShowsWeirsMetricsAndItsHealthWithTheCause() {
+    void actuatorShowsWeirsMetricsAndWarnsOfAStoppedConsumer() {
         assertThat(send(as("OPS", host.request("/actuator/metrics/weir.backlog.messages")))
                         .statusCode())
                 .isEqualTo(200);
@@ -212,6 +212,6 @@ class SecuredWebTest {
 
         await().untilAsserted(() -> assertThat(
                         send(as("OPS", host.request("/actuator/health/weir"))).body())
-                .contains("\"DOWN\"", "the consumer broken has stopped"));
+                .contains("\"UP\"", "the consumer broken has stopped"));
     }
 }

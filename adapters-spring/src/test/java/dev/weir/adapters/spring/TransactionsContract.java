@@ -37,7 +37,7 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** The outbox and consumers under one kind of transaction manager, on PostgreSQL with a pool of ten. */
+/** The outbox and consumers under one kind of transaction manager, with a pool of ten. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class TransactionsContract {
 
@@ -208,8 +208,7 @@ abstract class TransactionsContract {
         await().until(() -> consumer("strict").lastFailure(), failure -> failure != null && failure.entry() != null);
         assertThat(host.column("select id from copies where id like 's%'")).containsExactly("s1");
         host.weir().consumers().skip("strict");
-        await().untilAsserted(() -> assertThat(host.column("select id from copies where id like 's%'"))
-                .containsExactly("s1", "s3"));
+        await().untilAsserted(() -> assertThat(host.column("select id from copies where id like 's%' order by id")).containsExactly("s1", "s3"));
     }
 
     @Test
