@@ -57,6 +57,8 @@
     <slf4j.version>2.0.20</slf4j.version>
     <sqlite.version>3.54.1.0</sqlite.version>
     <undertow.version>2.4.4.Final</undertow.version>
+    <!-- Many tests wait on a server or a flush, so two JVMs share the classes of a module. -->
+    <forkCount>2</forkCount>
     <!-- When true, a suite that lacks a program it needs fails instead of being skipped. -->
     <weir.forbidSkips>false</weir.forbidSkips>
   </properties>
@@ -306,7 +308,7 @@
             <weir.forbidSkips>${weir.forbidSkips}</weir.forbidSkips>
             <junit.jupiter.execution.timeout.default>120s</junit.jupiter.execution.timeout.default>
             <java.util.logging.config.file>${maven.multiModuleProjectDirectory}/.ci/test-logging.properties</java.util.logging.config.file>
-            <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+            <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
             <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
           </systemPropertyVariables>
         </configuration>
