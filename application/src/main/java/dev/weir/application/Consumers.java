@@ -60,7 +60,14 @@ public final class Consumers {
     private final Map<String, ConsumerTask> running = new ConcurrentSkipListMap<>();
     private final List<Supplier<Optional<String>>> troubles = new CopyOnWriteArrayList<>();
 
-    Consumers(Storage storage, Settings settings, Workers workers, FeedReader reader, ReadAhead ahead, Tails tails, FeedGauges gauges) {
+    Consumers(
+            Storage storage,
+            Settings settings,
+            Workers workers,
+            FeedReader reader,
+            ReadAhead ahead,
+            Tails tails,
+            FeedGauges gauges) {
         this.storage = storage;
         this.settings = settings;
         this.workers = workers;
@@ -107,7 +114,8 @@ public final class Consumers {
         }
         var changed = new Signal();
         tails.signalChanges(subscription.feed(), changed);
-        Supplier<Optional<String>> ofThread = workers.addForHost("consumer-" + name, task, changed, settings.feedPollInterval());
+        Supplier<Optional<String>> ofThread =
+                workers.addForHost("consumer-" + name, task, changed, settings.feedPollInterval());
         troubles.add(() -> ofThread.get().or(task::problem));
     }
 
@@ -166,9 +174,7 @@ public final class Consumers {
 
     /** They do not fail health, or one bad entry would take every node out of its load balancer. */
     List<String> warnings() {
-        return troubles.stream()
-                .flatMap(trouble -> trouble.get().stream())
-                .toList();
+        return troubles.stream().flatMap(trouble -> trouble.get().stream()).toList();
     }
 
     private ConsumerState stateOf(String name) {

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads one device's history, as pages or as a series, without the readings that are erased and not yet swept. */
 final class DeviceHistories {
     // A series names its steps in RFC 3339, whose years have four digits in any zone between these times.
-    private static final long EARLIEST_MS = Instant.parse("0001-01-01T00:00:00Z").toEpochMilli();
+    private static final long EARLIEST_MS =
+            Instant.parse("0001-01-01T00:00:00Z").toEpochMilli();
     private static final long LATEST_MS = Instant.parse("9999-12-31T00:00:00Z").toEpochMilli();
 
     private final Storage storage;

@@ -142,9 +142,11 @@ public final class Devices {
         long nowMs = time.wallMs();
         Function<List<DeviceId>, Map<DeviceId, Long>> silentAmong =
                 ids -> storage.history().latestReceivedAtMs(ids).entrySet().stream()
-                        .filter(last -> Duration.ofMillis(nowMs - last.getValue()).compareTo(silentFor) > 0)
+                        .filter(last ->
+                                Duration.ofMillis(nowMs - last.getValue()).compareTo(silentFor) > 0)
                         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-        return DeviceSearch.run(this, text, silentAmong, after, PageLimit.of(limit).items());
+        return DeviceSearch.run(
+                this, text, silentAmong, after, PageLimit.of(limit).items());
     }
 
     /** Returns 1 to 1,000 readings by device time. Only an empty list means that there are no more. */

@@ -36,7 +36,7 @@ public final class Monitoring {
     private final TimeSource time;
 
     Monitoring(Sampler sampler, ActivityTracker activity, FeedGauges feeds, Consumers consumers, TimeSource time) {
- this.consumers = consumers;
+        this.consumers = consumers;
         this.feeds = feeds;
         this.sampler = sampler;
         this.activity = activity;
@@ -102,8 +102,11 @@ public final class Monitoring {
 
     public List<String> warnings() {
         Stream<String> stranded = outbox().missingFeeds().stream()
-                .map(feed -> "events wait in the outbox for the feed " + feed + "; create it again, of the kind that it had")
+                .map(feed ->
+                        "events wait in the outbox for the feed " + feed + "; create it again, of the kind that it had")
                 .sorted();
-        return Stream.of(warnings.values().stream(), stranded, consumers.warnings().stream()).flatMap(lines -> lines).toList();
+        return Stream.of(warnings.values().stream(), stranded, consumers.warnings().stream())
+                .flatMap(lines -> lines)
+                .toList();
     }
 }

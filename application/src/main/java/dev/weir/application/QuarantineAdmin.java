@@ -171,5 +171,10 @@ public final class QuarantineAdmin {
      * @param kept how many messages stay in quarantine, of the devices that it came to
      * @param next null if no device is left
      */
-    public record Released(int devices, int registered, Tally moved, long kept, @Nullable DeviceId next) {}
+    public record Released(
+            int devices,
+            int registered,
+            Tally moved,
+            long kept,
+            @Nullable DeviceId next) {}
 }

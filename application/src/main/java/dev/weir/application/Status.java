@@ -15,4 +15,10 @@ import java.util.List;
  * @param pressure on this node
  * @param consumers in the order of their names
  */
-public record Status(long backlog, Duration backlogAge, Tally totals, Pressure pressure, OutboxStatus outbox, List<ConsumerStatus> consumers) {}
+public record Status(
+        long backlog,
+        Duration backlogAge,
+        Tally totals,
+        Pressure pressure,
+        OutboxStatus outbox,
+        List<ConsumerStatus> consumers) {}

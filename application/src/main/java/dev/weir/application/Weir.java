@@ -184,7 +184,12 @@ public final class Weir implements AutoCloseable {
     public Status status() {
         MessageCounts ledger = core.gauges.count();
         return new Status(
-                ledger.backlog(), Duration.ofMillis(ledger.backlogAgeMs()), ledger.totals(), core.receiver.pressure(), core.feedGauges.countOutbox(), core.feedGauges.countConsumers());
+                ledger.backlog(),
+                Duration.ofMillis(ledger.backlogAgeMs()),
+                ledger.totals(),
+                core.receiver.pressure(),
+                core.feedGauges.countOutbox(),
+                core.feedGauges.countConsumers());
     }
 
     /** Answers from memory, at once. */

@@ -101,7 +101,11 @@ final class Wiring {
         var sources = new SourceList();
         receiver = receiver(sources, writerId);
         sourceReceiver = new SourceReceiver(
-                receiver, sources, time, settings.maxPayloadBytes(), settings.random().nextLong());
+                receiver,
+                sources,
+                time,
+                settings.maxPayloadBytes(),
+                settings.random().nextLong());
         subscribing = has(Role.RECEIVE)
                 ? workers.compete(Duty.SUBSCRIBING, "subscribe", this::hasSubscriptions)
                 : () -> false;
@@ -158,8 +162,13 @@ final class Wiring {
             workers.add("erasures", new ErasureWatch(storage.registry(), activity));
         }
         var rules = new ReceiveRules(
-                has(Role.RECEIVE), settings.unknownDevices(), settings.maxPayloadBytes(), settings.payloadHook() != null, settings.loadLimits());
-        return new Receiver(rules, sources, time, storage.registry(), loader, commits, throttle, gauges, meters, activity);
+                has(Role.RECEIVE),
+                settings.unknownDevices(),
+                settings.maxPayloadBytes(),
+                settings.payloadHook() != null,
+                settings.loadLimits());
+        return new Receiver(
+                rules, sources, time, storage.registry(), loader, commits, throttle, gauges, meters, activity);
     }
 
     private int measure() {

@@ -137,7 +137,8 @@ class ConfinedReadersTest {
         assertThat(DevicePrefixes.of(most).values()).hasSize(100);
         assertThat(DevicePrefixes.of("\u00e9".repeat(64)).values()).hasSize(1);
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> DevicePrefixes.of(Stream.concat(most.stream(), Stream.of("x")).toList()))
+                .isThrownBy(() -> DevicePrefixes.of(
+                        Stream.concat(most.stream(), Stream.of("x")).toList()))
                 .withMessageContaining("this has 101");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> DevicePrefixes.of("\u00e9".repeat(64) + "/"))

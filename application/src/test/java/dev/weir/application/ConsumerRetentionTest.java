@@ -17,11 +17,13 @@ class ConsumerRetentionTest {
     void retentionWaitsForAConsumerAsLongAgainAndThenItStopsWithTheCause() {
         node.weir.feeds().create(FeedName.READINGS, DAY);
         node.send(SteppedWeir.messages(SteppedWeir.METER, 1, 3));
-        node.weir.consumers().subscribe(Subscription.of("billing", FeedName.READINGS).atMost(1), batch -> {
-            if (batch.entries().get(0).position() == 2) {
-                throw new IOException("down");
-            }
-        });
+        node.weir
+                .consumers()
+                .subscribe(Subscription.of("billing", FeedName.READINGS).atMost(1), batch -> {
+                    if (batch.entries().get(0).position() == 2) {
+                        throw new IOException("down");
+                    }
+                });
         node.work();
 
         node.workAfter(DAY.plusHours(23));

@@ -41,7 +41,8 @@ class ConsumersTest {
     void aConsumerGetsBatchesInOrderAndGoesOnAfterARestart() {
         var sizes = new ArrayList<Integer>();
         append(5);
-        consumers.subscribe(BILLING.atMost(2), batch -> sizes.add(batch.entries().size()));
+        consumers.subscribe(
+                BILLING.atMost(2), batch -> sizes.add(batch.entries().size()));
         node.work();
         append(2);
         node.clock.advance(Duration.ofSeconds(10));
@@ -194,7 +195,10 @@ class ConsumersTest {
 
         assertThat(handled).containsExactly(1L);
         assertThat(node.weir.monitoring().warnings()).isEmpty();
-        assertThat(other.weir.monitoring().warnings()).singleElement().asString().contains("it was removed");
+        assertThat(other.weir.monitoring().warnings())
+                .singleElement()
+                .asString()
+                .contains("it was removed");
         assertThatThrownBy(() -> consumers.rewind("billing")).isInstanceOf(NoSuchElementException.class);
     }
 
@@ -222,7 +226,13 @@ class ConsumersTest {
     }
 
     private void append(int events) {
-        node.weir.feeds().append(ORDERS, Stream.generate(() -> OutboxTest.order("" + ++appended)).limit(events).toList());
+        node.weir
+                .feeds()
+                .append(
+                        ORDERS,
+                        Stream.generate(() -> OutboxTest.order("" + ++appended))
+                                .limit(events)
+                                .toList());
     }
 
     private void pass(Duration time) {

@@ -106,7 +106,9 @@ class DeletingAPeriodTest {
 
         SteppedWeir next = node.another();
         next.weir.keepHouse();
-        assertThat(next.weir.devices().pendingErasures()).as("while a batch is staged").isOne();
+        assertThat(next.weir.devices().pendingErasures())
+                .as("while a batch is staged")
+                .isOne();
         next.work();
 
         assertThat(node.stored()).containsExactly(message(0), message(9));

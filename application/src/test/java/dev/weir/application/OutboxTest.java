@@ -26,7 +26,8 @@ import org.junit.jupiter.api.Test;
 class OutboxTest {
     private static final FeedName ORDERS = FeedName.of("orders");
 
-    private final SteppedWeir node = new SteppedWeir(builder -> builder.maxPayloadBytes(10).roles(Set.of(Role.FEEDS)));
+    private final SteppedWeir node =
+            new SteppedWeir(builder -> builder.maxPayloadBytes(10).roles(Set.of(Role.FEEDS)));
     private final Outbox<MemoryTransaction> outbox = node.weir.outbox(node.memory.transactions());
 
     @BeforeEach
@@ -126,7 +127,9 @@ class OutboxTest {
     }
 
     private List<Content> contents() {
-        return node.weir.feeds().read(FeedQuery.fromStart(ORDERS)).entries().stream().map(Entry::content).toList();
+        return node.weir.feeds().read(FeedQuery.fromStart(ORDERS)).entries().stream()
+                .map(Entry::content)
+                .toList();
     }
 
     static Event order(String id) {

@@ -64,7 +64,9 @@ class PayloadHookTest {
                         tuple(message(1), Text.escape("too\0hot")),
                         tuple(message(2), "the payload hook threw java.io.IOException: no such port"),
                         tuple(message(3), "the payload hook threw java.lang.StackOverflowError"),
-                        tuple(message(4), "the payload hook threw java.lang.NullPointerException: the hook returned null"),
+                        tuple(
+                                message(4),
+                                "the payload hook threw java.lang.NullPointerException: the hook returned null"),
                         tuple(message(5), "the payload hook gave 300000 bytes; the limit is 262144"));
         assertThat(node.weir.health().isHealthy()).isTrue();
         assertThat(log.lines()).containsExactly("WARNING the payload hook failed on a message of " + METER);
@@ -106,8 +108,9 @@ class PayloadHookTest {
         node.another().weir.settle();
 
         assertThat(payloads()).isEmpty();
-        assertThat(node.quarantined(METER)).singleElement().satisfies(held -> assertThat(held.detail())
-                .contains("the process that settled it has none"));
+        assertThat(node.quarantined(METER))
+                .singleElement()
+                .satisfies(held -> assertThat(held.detail()).contains("the process that settled it has none"));
         node.weir.quarantine().release(METER);
         assertThat(payloads()).containsExactly("{\"v\":1}");
     }

@@ -45,7 +45,8 @@ class SeriesTest {
 
         assertThat(points)
                 .containsExactly(
-                        point("2026-03-01T10:00:00Z", 4, -3, 9, 12, 4, 2), point("2026-03-01T10:30:00Z", 2, 5, 6, 11, 5, 6));
+                        point("2026-03-01T10:00:00Z", 4, -3, 9, 12, 4, 2),
+                        point("2026-03-01T10:30:00Z", 2, 5, 6, 11, 5, 6));
         assertThat(points.get(1).avg()).isEqualTo("5.5");
     }
 
@@ -155,7 +156,9 @@ class SeriesTest {
     }
 
     private List<SeriesPoint> series(String step, String zone) {
-        return node.weir.devices().series(HistoryQuery.all(METER), SeriesStep.parse(step, ZoneId.of(zone)), BARE_NUMBER);
+        return node.weir
+                .devices()
+                .series(HistoryQuery.all(METER), SeriesStep.parse(step, ZoneId.of(zone)), BARE_NUMBER);
     }
 
     private static SeriesPoint point(String time, long count, int min, int max, int sum, int first, int last) {

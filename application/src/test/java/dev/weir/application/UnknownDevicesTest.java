@@ -215,7 +215,9 @@ class UnknownDevicesTest {
         QuarantineAdmin.Released first = fleet.weir.quarantine().releaseAll(null, null, shown, true);
         QuarantineAdmin.Released rest = fleet.weir.quarantine().releaseAll(first.next(), null, shown, true);
 
-        assertThat(first).isEqualTo(new QuarantineAdmin.Released(999, 999, new Tally(1998, 0, -1998, 0, 0), 1, DeviceId.of("new-0998")));
+        assertThat(first)
+                .isEqualTo(new QuarantineAdmin.Released(
+                        999, 999, new Tally(1998, 0, -1998, 0, 0), 1, DeviceId.of("new-0998")));
         assertThat(rest).isEqualTo(new QuarantineAdmin.Released(101, 101, new Tally(202, 0, -202, 0, 0), 1, null));
         assertThat(fleet.weir.devices().find(DeviceId.of("new-1099"))).isPresent();
         assertThat(fleet.weir.devices().find(STRANGER)).isEmpty();

@@ -14,7 +14,18 @@ import picocli.CommandLine.Option;
         description = "One that fails does not stop the others, but makes the exit status 1. A missed target does not.")
 final class AllBenchmarks implements Callable<Integer> {
     private static final List<String> IN_TURN = List.of(
-            "ingest", "mqtt", "large-store", "index", "history", "storm", "catch-up", "waiters", "freshness", "outbox", "consumer", "bus");
+            "ingest",
+            "mqtt",
+            "large-store",
+            "index",
+            "history",
+            "storm",
+            "catch-up",
+            "waiters",
+            "freshness",
+            "outbox",
+            "consumer",
+            "bus");
 
     @Option(names = Quick.OPTION, description = "Run each with --quick.")
     boolean quick;

@@ -78,7 +78,7 @@ final class ConsumerBenchmark implements Callable<Integer> {
 
     private static List<Page> readAll(HostSite host) {
         try (Weir weir = Weir.builder(host.storage).build()) {
-            
+
             FeedQuery query = FeedQuery.fromStart(FeedName.READINGS);
             return Stream.iterate(
                             weir.feeds().read(query),
@@ -116,12 +116,15 @@ final class ConsumerBenchmark implements Callable<Integer> {
         try (Weir weir = Weir.builder(host.storage).roles(Set.of(Role.FEEDS)).build()) {
             weir.consumers().remove("measurements");
             weir.consumers()
-                    .subscribe(Subscription.of("measurements", FeedName.READINGS), host.storage.transactions(), (connection, batch) -> {
-                        insert(connection, batch);
-                        if (batch.reachesEnd()) {
-                            done.complete(null);
-                        }
-                    });
+                    .subscribe(
+                            Subscription.of("measurements", FeedName.READINGS),
+                            host.storage.transactions(),
+                            (connection, batch) -> {
+                                insert(connection, batch);
+                                if (batch.reachesEnd()) {
+                                    done.complete(null);
+                                }
+                            });
             weir.start();
             done.orTimeout(5, TimeUnit.MINUTES).join();
         }

@@ -23,7 +23,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Each transaction inserts an order, and then its event: through the outbox, or into a plain table. */
-@Command(name = "outbox", description = "A host's transactions with an outbox append, beside the same with a plain insert.")
+@Command(
+        name = "outbox",
+        description = "A host's transactions with an outbox append, beside the same with a plain insert.")
 final class OutboxBenchmark implements Callable<Integer> {
     private static final int THREADS = 16;
     private static final FeedName ORDERS = FeedName.of("orders");

@@ -27,7 +27,8 @@ class CustomerTokensTest {
     @Test
     void theFeedClientGetsACustomersReadingsAndAMonitorGetsTheMetrics() throws Exception {
         try (Server server = Servers.start(data)) {
-            String customer = token("add", "acme", "--devices", "acme-, plant-").out().strip();
+            String customer =
+                    token("add", "acme", "--devices", "acme-, plant-").out().strip();
             String monitor = token("add", "prometheus", "--monitor").out().strip();
             for (String device : List.of("acme-1", "ACME-2", "acme2-1", "plant-1", "beta-1")) {
                 server.weir().devices().register(DeviceId.of(device));
@@ -42,10 +43,13 @@ class CustomerTokensTest {
                     .build()
                     .catchUp(
                             CursorStore.inMemory(),
-                            page -> page.forEach(entry -> subjects.add(entry.subject().orElseThrow())));
+                            page -> page.forEach(
+                                    entry -> subjects.add(entry.subject().orElseThrow())));
 
             assertThat(subjects).containsExactly("acme-1", "plant-1");
-            assertThat(new Api(server.url(), monitor).admin("GET", "/metrics", "").body())
+            assertThat(new Api(server.url(), monitor)
+                            .admin("GET", "/metrics", "")
+                            .body())
                     .contains("weir_healthy");
             assertThat(token("list").out())
                     .contains("devices,latest,readings (devices acme-,plant-)", "/status,/metrics (monitor)");

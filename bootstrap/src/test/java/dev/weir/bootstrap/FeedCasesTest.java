@@ -281,7 +281,8 @@ class FeedCasesTest {
     void aFilterFindsItsOneMatchInAMillionEntriesInOneRequest() throws Exception {
         serve();
         String numbers = switch (kind) {
-            case SQLITE -> "(with recursive n(seq) as (select 1 union all select seq + 1 from n limit 1000000) select seq from n)";
+            case SQLITE ->
+                "(with recursive n(seq) as (select 1 union all select seq + 1 from n limit 1000000) select seq from n)";
             case MARIADB -> "seq_1_to_1000000";
             case POSTGRESQL -> "generate_series(1, 1000000) as seq";
         };

@@ -18,7 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Each Java block of the manual is quoted from an example, which has tests of its own, or else it must compile. */
 class JavaSnippetsTest {
     private static final Pattern TYPE = Pattern.compile("(?m)^(public |final )*(class|record) ");
-    private static final String COMMON = "java.io java.net java.nio java.nio.file java.time java.util java.util.concurrent";
+    private static final String COMMON =
+            "java.io java.net java.nio java.nio.file java.time java.util java.util.concurrent";
     private static final String CORE =
             "dev.weir.application dev.weir.domain.device dev.weir.domain.message dev.weir.domain.reception";
     private static final String SERVER = CORE + " dev.weir.domain.feed dev.weir.adapters.jdbc dev.weir.adapters.http"
@@ -26,18 +27,22 @@ class JavaSnippetsTest {
 
     // Pages that are not here are about the server. The clients reuse some of its names.
     private static final Map<String, String> PACKAGES = Map.ofEntries(
-Map.entry("docs/architecture-rules.md", "dev.weir.testkit.architecture org.junit.jupiter.params org.junit.jupiter.params.provider"
-                    + " com.tngtech.archunit.core.domain com.tngtech.archunit.core.importer com.tngtech.archunit.lang"
-                    + " com.tngtech.archunit.junit"),
-Map.entry("docs/mqtt.md", "dev.weir.adapters.mqtt"),
-Map.entry("docs/plugging-in.md", "dev.weir.domain.storage"),
-Map.entry("docs/sources.md", CORE + " dev.weir.domain.source dev.weir.support.formats.sources java.util.regex"),
-Map.entry("docs/bus.md", "dev.weir.adapters.zmq dev.weir.domain.bus"),
-Map.entry("docs/bus-clients.md", "dev.weir.client.bus"),
-Map.entry("docs/device-client.md", "dev.weir.client.device"),
-Map.entry("docs/feed-client.md", "dev.weir.client.feed"),
-Map.entry("docs/device-protocols.md", CORE + " dev.weir.adapters.tcp dev.weir.adapters.tcp.codec"),
-Map.entry("docs/history.md", CORE + " dev.weir.domain.reading dev.weir.support.formats.series"));
+            Map.entry(
+                    "docs/architecture-rules.md",
+                    "dev.weir.testkit.architecture org.junit.jupiter.params org.junit.jupiter.params.provider"
+                            + " com.tngtech.archunit.core.domain com.tngtech.archunit.core.importer com.tngtech.archunit.lang"
+                            + " com.tngtech.archunit.junit"),
+            Map.entry("docs/mqtt.md", "dev.weir.adapters.mqtt"),
+            Map.entry("docs/plugging-in.md", "dev.weir.domain.storage"),
+            Map.entry(
+                    "docs/sources.md",
+                    CORE + " dev.weir.domain.source dev.weir.support.formats.sources java.util.regex"),
+            Map.entry("docs/bus.md", "dev.weir.adapters.zmq dev.weir.domain.bus"),
+            Map.entry("docs/bus-clients.md", "dev.weir.client.bus"),
+            Map.entry("docs/device-client.md", "dev.weir.client.device"),
+            Map.entry("docs/feed-client.md", "dev.weir.client.feed"),
+            Map.entry("docs/device-protocols.md", CORE + " dev.weir.adapters.tcp dev.weir.adapters.tcp.codec"),
+            Map.entry("docs/history.md", CORE + " dev.weir.domain.reading dev.weir.support.formats.series"));
 
     /** What the prose takes the reader to have. */
     private static final String GIVEN = """

@@ -146,9 +146,7 @@ class ReplicaTest {
     }
 
     private String database(StoreKind kind) {
-        return kind == StoreKind.SQLITE
-                ? "jdbc:sqlite:" + folder.resolve("replica.db")
-                : kind.newDatabase();
+        return kind == StoreKind.SQLITE ? "jdbc:sqlite:" + folder.resolve("replica.db") : kind.newDatabase();
     }
 
     private static Connection connect(String url) throws SQLException {

@@ -73,7 +73,8 @@ final class AtomXml {
         out.writeNamespace("fh", HISTORY);
         out.writeNamespace("at", TOMBSTONES);
         String subject = Objects.requireNonNullElse(filter.subject(), "");
-        String devices = filter.isConfined() ? "\n" + String.join("\n", filter.devices().values()) : "";
+        String devices =
+                filter.isConfined() ? "\n" + String.join("\n", filter.devices().values()) : "";
         element("id", id("feed " + subject + "\n" + Objects.requireNonNullElse(filter.type(), "") + devices));
         element("title", Text.escape((feed.name() + " " + subject).strip()));
         element("updated", updated);

@@ -49,7 +49,9 @@ final class DeviceHistory {
                 period.lastMs(),
                 after == null ? null : HistoryCursor.parse(after),
                 isDescending(request));
-        if (Accept.wantsCsv(request) && request.parameter("limit") == null && request.method().equals("GET")) {
+        if (Accept.wantsCsv(request)
+                && request.parameter("limit") == null
+                && request.method().equals("GET")) {
             Access.endOnRevocation(call, caller);
             new HistoryDownload(call, weir.devices(), pool, query).start(scans);
         } else {

@@ -85,7 +85,15 @@ final class DeviceSeries {
     }
 
     private static List<String> cells(SeriesPoint point) {
-        return Stream.of(point.time(), point.count(), point.min(), point.max(), point.avg(), point.sum(), point.first(), point.last())
+        return Stream.of(
+                        point.time(),
+                        point.count(),
+                        point.min(),
+                        point.max(),
+                        point.avg(),
+                        point.sum(),
+                        point.first(),
+                        point.last())
                 .map(Object::toString)
                 .toList();
     }

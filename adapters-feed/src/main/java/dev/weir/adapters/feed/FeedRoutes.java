@@ -66,7 +66,7 @@ public final class FeedRoutes implements AutoCloseable {
                 access.route("POST /tokens", tokens::issue).withBody(),
                 access.route("DELETE /tokens/{}", tokens::revoke),
                 access.route("GET /devices/{}/readings", history::read).with("after", "from", "to", "limit", "order"),
- access.route("GET /devices/{}/series", series::read).with("field", "from", "to", "step", "zone"));
+                access.route("GET /devices/{}/series", series::read).with("field", "from", "to", "step", "zone"));
         var router = new Router(routes, adminToken, settings.maxUnsentBytes, settings.transferTimeout);
         handler = new FeedHandler(router, cors, waiters, List.of(reads, changes, scans, lookups));
     }

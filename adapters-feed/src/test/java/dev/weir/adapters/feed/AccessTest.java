@@ -90,7 +90,8 @@ class AccessTest {
     void aMonitorTokenOpensNoneOfTheseRoutes() {
         String monitor = "Bearer " + issue("{\"name\":\"prometheus\",\"monitor\":true}");
 
-        for (String path : List.of("/feeds", "/feeds/readings", "/feeds/latest.atom", "/devices/m/readings", "/tokens")) {
+        for (String path :
+                List.of("/feeds", "/feeds/readings", "/feeds/latest.atom", "/devices/m/readings", "/tokens")) {
             assertProblem(node.get(path, AUTHORIZATION, monitor), 403, "\"prometheus\" may not");
         }
     }

@@ -42,7 +42,10 @@ class CustomersTest {
     private static final List<String> FEEDS = List.of("readings", "latest", "devices");
     // Each pair would be confused by LIKE, by a collation, or by a prefix that is cut short.
     private static final List<List<String>> PREFIXES = List.of(
-            List.of("acme/", "acme2/"), List.of("a_c/", "abc/"), List.of("Caf\u00e9 ", "caf\u00e9 "), List.of("%", "5%"));
+            List.of("acme/", "acme2/"),
+            List.of("a_c/", "abc/"),
+            List.of("Caf\u00e9 ", "caf\u00e9 "),
+            List.of("%", "5%"));
 
     @AutoClose
     private final Node node = new Node();
@@ -126,7 +129,9 @@ class CustomersTest {
         assertProblem(present, 403, "may not read the history");
         assertThat(present.body()).isEqualTo(absent.body());
         assertProblem(node.get(path, AUTHORIZATION, acme.bearer, "Accept", "text/csv"), 403);
-        assertThat(node.get("/devices/-/" + route + "id=acme/1", AUTHORIZATION, acme.bearer, "Accept", "text/csv").statusCode()).isEqualTo(200);
+        assertThat(node.get("/devices/-/" + route + "id=acme/1", AUTHORIZATION, acme.bearer, "Accept", "text/csv")
+                        .statusCode())
+                .isEqualTo(200);
     }
 
     @Test
@@ -154,7 +159,9 @@ class CustomersTest {
         });
         String path = "/devices/-/readings?id=acme/1";
 
-        assertThat(json(node.get(path, AUTHORIZATION, acme.bearer)).get("detail").asText())
+        assertThat(json(node.get(path, AUTHORIZATION, acme.bearer))
+                        .get("detail")
+                        .asText())
                 .isEqualTo("the store is damaged");
         assertProblem(node.get(path), 500, "beta/quail1");
     }
@@ -217,7 +224,10 @@ class CustomersTest {
                 .limit(count)
                 .map(n -> Message.timed(device, "" + n, n, Payload.json("\"" + mark + n + "\"")))
                 .toList();
-        assertThat(node.weir.reception().receive(Sender.of(device, ""), messages).join())
+        assertThat(node.weir
+                        .reception()
+                        .receive(Sender.of(device, ""), messages)
+                        .join())
                 .isInstanceOf(Receipt.Accepted.class);
         node.weir.settle();
     }
@@ -271,7 +281,8 @@ class CustomersTest {
                 assertThat(stream.entries(own.size())).isEqualTo(own);
             }
             assertThat(atom(feed))
-                    .contains(own.stream().map(entry -> entry.get("id").asText()).toList());
+                    .contains(
+                            own.stream().map(entry -> entry.get("id").asText()).toList());
         }
 
         List<JsonNode> poll(String path) {

@@ -74,7 +74,8 @@ class HistoryTest {
 
     @Test
     void historyCanBeReadNewestFirstAndAnotherOrderIsRefused() {
-        Node.numbers(1, 5).forEach(n -> node.store(Message.timed(DeviceId.of("m"), n, Long.parseLong(n), Payload.json(n))));
+        Node.numbers(1, 5)
+                .forEach(n -> node.store(Message.timed(DeviceId.of("m"), n, Long.parseLong(n), Payload.json(n))));
 
         assertThat(node.readAll("/devices/m/readings?order=desc&limit=2&to=5"))
                 .map(entry -> entry.get("messageid").asText())
@@ -86,7 +87,11 @@ class HistoryTest {
     void csvHasTheWholePeriodWithAColumnForAFieldOfItsLastPageAndRunsNoFormula() {
         DeviceId meter = DeviceId.of("m");
         node.weir.backfill(IntStream.range(0, 2500)
-                .mapToObj(n -> Message.timed(meter, "", n * 1000L, Payload.json(n < 2499 ? "{\"kwh\":-" + n + ".50}" : "{\"=note\":\"=1+1\"}")))
+                .mapToObj(n -> Message.timed(
+                        meter,
+                        "",
+                        n * 1000L,
+                        Payload.json(n < 2499 ? "{\"kwh\":-" + n + ".50}" : "{\"=note\":\"=1+1\"}")))
                 .map(message -> new Arrival(message, 0, true))
                 .toList());
         node.weir.settle();

@@ -43,13 +43,15 @@ class SeriesTest {
     @Test
     void daysFollowTheZoneAlsoOneOf25Hours() {
         Instant midnight = Instant.parse("2025-10-25T22:00:00Z");
-        IntStream.range(0, 26).forEach(hour -> store(midnight.plusSeconds(hour * 3600L).toString(), "{\"a\": [1]}"));
+        IntStream.range(0, 26)
+                .forEach(hour -> store(midnight.plusSeconds(hour * 3600L).toString(), "{\"a\": [1]}"));
 
         JsonNode days = Node.json(node.get("/devices/m/series?field=/a/0&step=1d&zone=Europe/Berlin"));
 
         assertThat(days.findValuesAsText("time")).containsExactly("2025-10-25T22:00:00Z", "2025-10-26T23:00:00Z");
         assertThat(days.findValuesAsText("count")).containsExactly("25", "1");
-        assertThat(Node.json(node.get("/devices/m/series?field=/a/0&step=1d&zone=+02:00")).findValuesAsText("count"))
+        assertThat(Node.json(node.get("/devices/m/series?field=/a/0&step=1d&zone=+02:00"))
+                        .findValuesAsText("count"))
                 .containsExactly("24", "2");
     }
 
@@ -57,7 +59,8 @@ class SeriesTest {
     void anEmptyFieldIsAPayloadThatIsABareNumber() {
         store("2026-02-03T10:05:00Z", "21.5");
 
-        assertThat(Node.json(node.get("/devices/m/series?field=")).findValuesAsText("avg")).containsExactly("21.5");
+        assertThat(Node.json(node.get("/devices/m/series?field=")).findValuesAsText("avg"))
+                .containsExactly("21.5");
     }
 
     @ParameterizedTest
@@ -71,7 +74,8 @@ class SeriesTest {
     })
     void aBadRequestIsRefusedWithItsCauseBeforeAnythingIsRead(String query, String cause) {
         Node.assertProblem(node.get("/devices/m/series?" + query), 400, cause);
-        assertThat(node.storage.calls("history.scan") + node.storage.calls("history.read")).isZero();
+        assertThat(node.storage.calls("history.scan") + node.storage.calls("history.read"))
+                .isZero();
     }
 
     @Test

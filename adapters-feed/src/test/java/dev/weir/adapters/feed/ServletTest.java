@@ -72,7 +72,8 @@ class ServletTest {
         }
 
         for (String path : List.of("/feeds/readings", "/devices/-/readings?id=acme/1")) {
-            assertThat(Node.json(node.get(path, AUTHORIZATION, "Bearer customer")).findValuesAsText("subject"))
+            assertThat(Node.json(node.get(path, AUTHORIZATION, "Bearer customer"))
+                            .findValuesAsText("subject"))
                     .containsExactly("acme/1");
         }
         assertProblem(node.get("/devices/-/readings?id=acme2/1", AUTHORIZATION, "Bearer customer"), 403, "history");

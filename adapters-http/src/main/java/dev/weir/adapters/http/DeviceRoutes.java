@@ -28,7 +28,7 @@ final class DeviceRoutes {
     private final TimeSource time;
 
     DeviceRoutes(Devices devices, Monitoring monitoring, TimeSource time) {
- this.time = time;
+        this.time = time;
         this.monitoring = monitoring;
         this.devices = devices;
     }
@@ -44,7 +44,10 @@ final class DeviceRoutes {
                     : devices.searchSilent(silentFor, text, after, paging.limit());
             DeviceId next = search.resumeAfter();
             return paging.page(
-                    search.found(), device -> json(device, search), device -> device.id().value(), next == null ? null : next.value());
+                    search.found(),
+                    device -> json(device, search),
+                    device -> device.id().value(),
+                    next == null ? null : next.value());
         };
     }
 

@@ -144,8 +144,10 @@ public final class HttpApi {
                 Route.of("GET /devices/{}", admin.of(devices::show)),
                 Route.of("PUT /devices/{}", admin.withBody(devices::save)).withBody(),
                 Route.of("DELETE /devices/{}", admin.of(devices::erase)),
-                Route.of("DELETE /devices/{}/readings", admin.of(devices::deleteReadings)).with("from", "to"),
-                Route.of("POST /quarantine/release", admin.of(quarantine::releaseAll)).with("after", "reason", "register", "upTo"),
+                Route.of("DELETE /devices/{}/readings", admin.of(devices::deleteReadings))
+                        .with("from", "to"),
+                Route.of("POST /quarantine/release", admin.of(quarantine::releaseAll))
+                        .with("after", "reason", "register", "upTo"),
                 Route.of("GET /quarantine", admin.of(quarantine::list)).with("after", "limit"),
                 Route.of("GET /quarantine/{}", admin.of(quarantine::read)).with("after", "limit"),
                 Route.of("DELETE /quarantine/{}", admin.of(quarantine::drop)).with("reason", "upTo"),

@@ -1,7 +1,5 @@
 package dev.weir.adapters.http;
 
-import dev.weir.support.web.Problem;
-import dev.weir.support.web.Request;
 import dev.weir.application.Caller;
 import dev.weir.application.Grant;
 import dev.weir.application.Tokens;
@@ -9,6 +7,8 @@ import dev.weir.domain.feed.ConsumerToken;
 import dev.weir.support.http.Permissions;
 import dev.weir.support.web.AdminToken;
 import dev.weir.support.web.Credentials;
+import dev.weir.support.web.Problem;
+import dev.weir.support.web.Request;
 import dev.weir.support.web.Route;
 import dev.weir.support.web.WorkPool;
 import java.time.Duration;
@@ -45,8 +45,9 @@ final class Monitors {
     private CompletableFuture<Caller> identify(Request request) {
         String secret = Credentials.secretOf(request);
         if (ConsumerToken.isSecret(secret) && !adminToken.admits(request)) {
-            return grantOf(secret).thenApply(grant -> grant.map(Grant::caller)
-                    .orElseThrow(() -> Problem.unauthorized("the token is wrong, or was revoked")));
+            return grantOf(secret)
+                    .thenApply(grant -> grant.map(Grant::caller)
+                            .orElseThrow(() -> Problem.unauthorized("the token is wrong, or was revoked")));
         }
         Optional<Permissions> monitor =
                 request.permissions().filter(granted -> granted.scope().monitor());
@@ -67,7 +68,8 @@ final class Monitors {
         return lookUp(secret)
                 .orTimeout(known ? LOOKUP_WAIT_MS : storageTimeout.toMillis(), TimeUnit.MILLISECONDS)
                 .exceptionally(failure -> Optional.of(tokens.lastKnownMonitor(secret)
-                        .orElseThrow(() -> Problem.unavailable("storage is unavailable, so the token cannot be checked"))));
+                        .orElseThrow(
+                                () -> Problem.unavailable("storage is unavailable, so the token cannot be checked"))));
     }
 
     private CompletableFuture<Optional<Grant>> lookUp(String secret) {

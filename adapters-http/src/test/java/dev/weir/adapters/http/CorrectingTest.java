@@ -21,7 +21,8 @@ class CorrectingTest {
     private static final DeviceId METER = DeviceId.of("m");
 
     private final ManualClock clock = new ManualClock();
-    private final Node node = new Node(core -> core.time(clock).unknownDevices(UnknownDevicePolicy.REGISTER), api -> api);
+    private final Node node =
+            new Node(core -> core.time(clock).unknownDevices(UnknownDevicePolicy.REGISTER), api -> api);
 
     @AfterEach
     void stop() {
@@ -32,7 +33,8 @@ class CorrectingTest {
     void aPeriodIsDeletedWithoutItsEndAndTheDeviceStays() {
         LongStream.of(999, 1000, 1999, 2000).forEach(timeMs -> store(METER, timeMs));
 
-        node.admin("DELETE /devices/m/readings?from=1970-01-01T00:00:01.000000Z&to=2000").hasStatus(202);
+        node.admin("DELETE /devices/m/readings?from=1970-01-01T00:00:01.000000Z&to=2000")
+                .hasStatus(202);
 
         assertThat(times()).containsExactly(999L, 2000L);
         node.admin("GET /devices/m").hasStatus(200);

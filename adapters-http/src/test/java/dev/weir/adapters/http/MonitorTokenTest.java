@@ -36,8 +36,8 @@ class MonitorTokenTest {
         assertThat(send("GET /status", monitor).hasStatus(200).json().has("summary"))
                 .isTrue();
 
-        for (String path : List.of(
-                "/devices", "/devices/a", "/quarantine", "/pipeline", "/activity", "/bus", "/openapi.yaml")) {
+        for (String path :
+                List.of("/devices", "/devices/a", "/quarantine", "/pipeline", "/activity", "/bus", "/openapi.yaml")) {
             send("GET " + path, monitor).isProblem(401, "not the admin token");
         }
         send("PUT /devices/a", monitor).isProblem(401, "not the admin token");

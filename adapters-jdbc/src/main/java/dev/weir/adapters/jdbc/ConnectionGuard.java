@@ -25,9 +25,22 @@ import org.jspecify.annotations.Nullable;
 final class ConnectionGuard {
 
     private static final Set<String> REFUSED = Set.of(
-            "commit", "rollback", "abort", "setAutoCommit", "setReadOnly", "setTransactionIsolation", "setCatalog", "setSchema");
+            "commit",
+            "rollback",
+            "abort",
+            "setAutoCommit",
+            "setReadOnly",
+            "setTransactionIsolation",
+            "setCatalog",
+            "setSchema");
     private static final Set<String> TAKING_SQL = Set.of(
-            "prepareStatement", "prepareCall", "execute", "executeQuery", "executeUpdate", "executeLargeUpdate", "addBatch");
+            "prepareStatement",
+            "prepareCall",
+            "execute",
+            "executeQuery",
+            "executeUpdate",
+            "executeLargeUpdate",
+            "addBatch");
     private static final Pattern ENDS_TRANSACTION = Pattern.compile(
             "\\s*(commit|end|abort|begin(?!\\s+not\\b)|start\\s+transaction|rollback(?!(\\s+\\w+)?\\s+to\\b))\\b",
             Pattern.CASE_INSENSITIVE);
@@ -60,7 +73,8 @@ final class ConnectionGuard {
         return Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {type},
-                (proxy, method, arguments) -> call(proxy, target, method, arguments == null ? new Object[0] : arguments));
+                (proxy, method, arguments) ->
+                        call(proxy, target, method, arguments == null ? new Object[0] : arguments));
     }
 
     private @Nullable Object call(Object proxy, Object target, Method method, Object[] arguments) throws Throwable {
@@ -97,14 +111,16 @@ final class ConnectionGuard {
         if (target instanceof Connection && REFUSED.contains(name) && !harmless) {
             throw refuse(name + "()");
         }
-        if (first instanceof String sql && TAKING_SQL.contains(name) && ENDS_TRANSACTION.matcher(sql).lookingAt()) {
+        if (first instanceof String sql
+                && TAKING_SQL.contains(name)
+                && ENDS_TRANSACTION.matcher(sql).lookingAt()) {
             throw refuse(Text.quote(sql));
         }
     }
 
     private SQLException refuse(String what) {
-        var refused = new SQLException(
-                what + " is refused: Weir commits this transaction when the handler returns, and rolls back if it throws");
+        var refused = new SQLException(what
+                + " is refused: Weir commits this transaction when the handler returns, and rolls back if it throws");
         refusal = refused;
         return refused;
     }

@@ -107,7 +107,8 @@ final class DeviceBuckets {
             unreadDays = new ArrayDeque<>(daysOfMonths());
         }
         while (days.isEmpty() && !unreadDays.isEmpty()) {
-            NavigableMap<Long, Integer> found = parts(transaction, SpanLevel.DAY, device, take(unreadDays, daysPerQuery));
+            NavigableMap<Long, Integer> found =
+                    parts(transaction, SpanLevel.DAY, device, take(unreadDays, daysPerQuery));
             days.addAll((descending ? found.descendingMap() : found).entrySet());
             daysPerQuery = Math.min(2 * daysPerQuery, Chunks.IN_LIST);
         }
@@ -140,6 +141,8 @@ final class DeviceBuckets {
     }
 
     private static List<Long> take(Queue<Long> queue, int most) {
-        return Stream.generate(queue::remove).limit(Math.min(most, queue.size())).toList();
+        return Stream.generate(queue::remove)
+                .limit(Math.min(most, queue.size()))
+                .toList();
     }
 }

@@ -27,7 +27,8 @@ record ErasureSweep(HistoryQuery period, long lastPosition, long lastQuarantined
 
     /** Deletes some, adjusts the totals, and returns the bucket to go on from. The ledger must be locked. */
     long step(Transaction transaction) {
-        List<Long> buckets = new DeviceBuckets(transaction, period).from(nextBucket).next();
+        List<Long> buckets =
+                new DeviceBuckets(transaction, period).from(nextBucket).next();
         var found = transaction
                 .sql()
                 .select(READINGS.POSITION, READINGS.TIME_BUCKET)

@@ -127,6 +127,4 @@ final class JdbcConsumers implements ConsumerCursors {
                         .where(FEED_CONSUMERS.NAME.eq(name))
                         .execute());
     }
-
-    
 }

@@ -65,13 +65,21 @@ final class JdbcErasures implements Erasures {
                     markers.put(
                             device,
                             new Erasure(
-                                    device, first.value2(), staged, first.value4(), first.value5(), first.value6(), periods));
+                                    device,
+                                    first.value2(),
+                                    staged,
+                                    first.value4(),
+                                    first.value5(),
+                                    first.value6(),
+                                    periods));
                 });
         return markers;
     }
 
     static Map<DeviceId, Erasure> markers(Transaction transaction, List<DeviceId> devices) {
-        return markers(transaction, ERASURES.DEVICE.in(devices.stream().map(DeviceId::value).toList()));
+        return markers(
+                transaction,
+                ERASURES.DEVICE.in(devices.stream().map(DeviceId::value).toList()));
     }
 
     private static @Nullable Erasure marker(Transaction transaction, DeviceId device) {
@@ -127,7 +135,9 @@ final class JdbcErasures implements Erasures {
                 .sql()
                 .insertInto(ERASED_PERIODS)
                 .set(ERASED_PERIODS.DEVICE, device.value())
-                .set(ERASED_PERIODS.NUMBER, earlier == null ? 0 : earlier.periods().size())
+                .set(
+                        ERASED_PERIODS.NUMBER,
+                        earlier == null ? 0 : earlier.periods().size())
                 .set(ERASED_PERIODS.FIRST_TIME, period.firstMs())
                 .set(ERASED_PERIODS.LAST_TIME, period.lastMs())
                 .set(ERASED_PERIODS.LAST_BATCHES, BatchIdColumn.of(staged.highestIds()))
@@ -208,7 +218,8 @@ final class JdbcErasures implements Erasures {
                     .where(of(device))
                     .execute();
         }
-        boolean done = nextBucket == ErasureSweep.DONE && !transaction.sql().fetchExists(ERASED_PERIODS, unswept(device));
+        boolean done =
+                nextBucket == ErasureSweep.DONE && !transaction.sql().fetchExists(ERASED_PERIODS, unswept(device));
         if (done) {
             setSwept(transaction, device, true);
         }
@@ -224,7 +235,8 @@ final class JdbcErasures implements Erasures {
                 .limit(1)
                 .fetch()) {
             var sweep = new ErasureSweep(
-                    new HistoryQuery(device, row.get(ERASED_PERIODS.FIRST_TIME), row.get(ERASED_PERIODS.LAST_TIME), null),
+                    new HistoryQuery(
+                            device, row.get(ERASED_PERIODS.FIRST_TIME), row.get(ERASED_PERIODS.LAST_TIME), null),
                     row.get(ERASED_PERIODS.LAST_POSITION),
                     row.get(ERASED_PERIODS.LAST_QUARANTINED),
                     row.get(ERASED_PERIODS.NEXT_BUCKET));
@@ -238,7 +250,12 @@ final class JdbcErasures implements Erasures {
     }
 
     private static void setSwept(Transaction transaction, DeviceId device, boolean swept) {
-        transaction.sql().update(ERASURES).set(ERASURES.SWEPT, swept).where(of(device)).execute();
+        transaction
+                .sql()
+                .update(ERASURES)
+                .set(ERASURES.SWEPT, swept)
+                .where(of(device))
+                .execute();
     }
 
     @Override
@@ -248,7 +265,11 @@ final class JdbcErasures implements Erasures {
             Ledger.lock(transaction);
             if (erasure.afterSweep().equals(marker(transaction, device))) {
                 transaction.sql().deleteFrom(ERASURES).where(of(device)).execute();
-                transaction.sql().deleteFrom(ERASED_PERIODS).where(periodsOf(device)).execute();
+                transaction
+                        .sql()
+                        .deleteFrom(ERASED_PERIODS)
+                        .where(periodsOf(device))
+                        .execute();
             }
         });
     }

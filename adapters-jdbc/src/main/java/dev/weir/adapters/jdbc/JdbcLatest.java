@@ -113,7 +113,8 @@ final class JdbcLatest implements LatestReadings {
     /** Returns the positions of the candidates that replace their devices' entries. */
     private static NavigableSet<Long> winners(Transaction transaction, List<LatestCandidate> candidates)
             throws SQLException {
-        List<DeviceId> devices = candidates.stream().map(LatestCandidate::device).toList();
+        List<DeviceId> devices =
+                candidates.stream().map(LatestCandidate::device).toList();
         Map<DeviceId, LatestCandidate> held = entries(transaction, devices);
         Map<DeviceId, Erasure> erasures = JdbcErasures.markers(transaction, devices);
         var winners = new TreeSet<Long>();

@@ -112,7 +112,11 @@ final class JdbcOutbox implements OutboxQueue {
             var missing = new HashSet<FeedName>();
             for (var feed : transaction
                     .sql()
-                    .select(FEED_OUTBOX.FEED, DSL.sum(FEED_OUTBOX.EVENT_COUNT), DSL.min(FEED_OUTBOX.QUEUED_AT), FEED_EXISTS)
+                    .select(
+                            FEED_OUTBOX.FEED,
+                            DSL.sum(FEED_OUTBOX.EVENT_COUNT),
+                            DSL.min(FEED_OUTBOX.QUEUED_AT),
+                            FEED_EXISTS)
                     .from(FEED_OUTBOX)
                     .groupBy(FEED_OUTBOX.FEED, FEED_OUTBOX.STATE_FEED)
                     .fetch()) {

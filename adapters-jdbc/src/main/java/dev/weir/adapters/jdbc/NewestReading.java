@@ -70,7 +70,8 @@ record NewestReading(HistoryQuery without, @Nullable LatestCandidate found, long
     /** No reading ranks higher than its time, so this one is the most that the time allows. */
     private static boolean couldReplace(long timeMs, LatestCandidate held) {
         long never = Long.MAX_VALUE / 2;
-        return new LatestCandidate(held.device(), never, new DeviceTime(timeMs, LAST_NANO), never, never).replaces(held);
+        return new LatestCandidate(held.device(), never, new DeviceTime(timeMs, LAST_NANO), never, never)
+                .replaces(held);
     }
 
     /**

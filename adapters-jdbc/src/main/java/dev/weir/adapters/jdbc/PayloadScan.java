@@ -89,7 +89,9 @@ final class PayloadScan {
                 if (bytes == null) {
                     all = false;
                 } else {
-                    visit(new HistoryCursor(rows.getLong(1), Math.max(rows.getInt(2), 0), rows.getLong(3), null), bytes);
+                    visit(
+                            new HistoryCursor(rows.getLong(1), Math.max(rows.getInt(2), 0), rows.getLong(3), null),
+                            bytes);
                 }
             }
         }

@@ -43,12 +43,15 @@ enum SpanLevel {
 
     /** Returns the buckets of the parts whose bits are set, in ascending order. */
     LongStream buckets(long span, int bits) {
-        return partsOf(span, bits).flatMap(part -> LongStream.range(part * bucketsPerPart, (part + 1) * bucketsPerPart));
+        return partsOf(span, bits)
+                .flatMap(part -> LongStream.range(part * bucketsPerPart, (part + 1) * bucketsPerPart));
     }
 
     /** Returns the parts whose bits are set, counted from the first of span 0. A month's parts are so its days. */
     LongStream partsOf(long span, int bits) {
-        return LongStream.range(0, parts).filter(part -> (bits >> part & 1) != 0).map(part -> span * parts + part);
+        return LongStream.range(0, parts)
+                .filter(part -> (bits >> part & 1) != 0)
+                .map(part -> span * parts + part);
     }
 
     /**

@@ -41,7 +41,9 @@ final class SpanWriter {
     }
 
     void add(String device, long bucket) {
-        spans.computeIfAbsent(level.spanOf(bucket), Span::new).wanted.merge(device, level.bitOf(bucket), (a, b) -> a | b);
+        spans.computeIfAbsent(level.spanOf(bucket), Span::new)
+                .wanted
+                .merge(device, level.bitOf(bucket), (a, b) -> a | b);
     }
 
     /** @param onNewRow takes the device and first bucket of each row that is inserted */

@@ -82,8 +82,9 @@ final class StaleSpans {
     /** Deletes some rows of unused spans, and then those spans. */
     static void deleteSomeUnused(Transaction transaction) {
         Set<Long> months = monthsOf(deleteSomeUnused(transaction, SpanLevel.DAY));
-        months.removeIf(month ->
-                transaction.sql().fetchExists(TIME_SPANS, SpanLevel.DAY.spans().and(TIME_SPANS.SPAN.in(daysOf(month)))));
+        months.removeIf(month -> transaction
+                .sql()
+                .fetchExists(TIME_SPANS, SpanLevel.DAY.spans().and(TIME_SPANS.SPAN.in(daysOf(month)))));
         SpanWriter.setStamps(transaction, SpanLevel.MONTH.spans(), months, SpanWriter.UNUSED);
         deleteSomeUnused(transaction, SpanLevel.MONTH);
     }
@@ -110,7 +111,9 @@ final class StaleSpans {
         if (rows.size() == STEP_ROWS) {
             return List.of();
         }
-        sql.deleteFrom(TIME_SPANS).where(level.spans(), TIME_SPANS.SPAN.in(spans)).execute();
+        sql.deleteFrom(TIME_SPANS)
+                .where(level.spans(), TIME_SPANS.SPAN.in(spans))
+                .execute();
         return spans;
     }
 

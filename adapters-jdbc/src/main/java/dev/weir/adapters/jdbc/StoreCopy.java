@@ -103,7 +103,8 @@ public final class StoreCopy {
         }
         // It throws for a schema that is too new, or for a host's table under one of Weir's names.
         target.pendingSql();
-        for (Table<?> table : List.of(STAGING, READINGS, QUARANTINE, DEVICES, TOKENS, FEEDS, FEED_OUTBOX, FEED_CONSUMERS)) {
+        for (Table<?> table :
+                List.of(STAGING, READINGS, QUARANTINE, DEVICES, TOKENS, FEEDS, FEED_OUTBOX, FEED_CONSUMERS)) {
             Database database = databaseOf(target, table);
             Condition notBuiltIn = table.equals(FEEDS)
                     ? FEEDS.NAME.notIn(FeedName.READINGS.value(), FeedName.LATEST.value(), FeedName.DEVICES.value())
@@ -179,7 +180,10 @@ public final class StoreCopy {
         Record staged = source.stagingDatabase()
                 .read(transaction -> transaction
                         .sql()
-                        .select(DSL.count(), transaction.dialect().extreme(DSL::min, STAGING.BATCH_ID), transaction.dialect().extreme(DSL::max, STAGING.BATCH_ID))
+                        .select(
+                                DSL.count(),
+                                transaction.dialect().extreme(DSL::min, STAGING.BATCH_ID),
+                                transaction.dialect().extreme(DSL::max, STAGING.BATCH_ID))
                         .from(STAGING)
                         .fetchSingle());
         List<?> counters = source.storeDatabase()

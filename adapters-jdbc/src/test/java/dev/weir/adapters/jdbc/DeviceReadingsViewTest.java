@@ -56,7 +56,17 @@ class DeviceReadingsViewTest {
         String url = engine.newDatabase(folder.resolve("weir.db"));
         List<String> json = List.of("{ \"b\": 12.50, \"a\": [] }", "21.5", "{\"unit\":\"°C é 📡 \uFFFD\"}");
         List<String> othersInHex = List.of(
-                "", "00", "3100", "7b7d00ff", "ff00fe", "7b", "4e614e", "7b613a317d", "22b022", "22e4b822", "22c3a9a922");
+                "",
+                "00",
+                "3100",
+                "7b7d00ff",
+                "ff00fe",
+                "7b",
+                "4e614e",
+                "7b613a317d",
+                "22b022",
+                "22e4b822",
+                "22c3a9a922");
         var payloads = new ArrayList<byte[]>();
         json.forEach(text -> payloads.add(text.getBytes(UTF_8)));
         othersInHex.forEach(hex -> payloads.add(HexFormat.of().parseHex(hex)));
@@ -109,7 +119,11 @@ class DeviceReadingsViewTest {
             }
             assertThat(times)
                     .containsExactly(
-                            "2026-03-01 10:00:00.007", "1969-12-31 23:59:59.999", "2103-02-04 02:40:00.999", null, null);
+                            "2026-03-01 10:00:00.007",
+                            "1969-12-31 23:59:59.999",
+                            "2103-02-04 02:40:00.999",
+                            null,
+                            null);
         }
     }
 
@@ -133,18 +147,16 @@ class DeviceReadingsViewTest {
             assertThatThrownBy(() -> column(reader, "SELECT name FROM tokens")).hasMessageContaining("denied");
         }
 
-        String seeksDevice =
-                switch (engine) {
-                    case SQLITE -> "readings_identity \\(time_bucket=\\? AND device=\\?";
-                    case MARIADB -> "ref \\S+ readings_identity \\d+ \\S+time_bucket,const";
-                    case POSTGRESQL -> "Index Cond: \\(\\(time_bucket = \\S+\\) AND \\(device = ";
-                };
-        String seeksPosition =
-                switch (engine) {
-                    case SQLITE -> "SEARCH r USING INTEGER PRIMARY KEY";
-                    case MARIADB -> "readings (range|eq_ref) \\S+ PRIMARY";
-                    case POSTGRESQL -> "Index Scan (using|on) readings_pkey";
-                };
+        String seeksDevice = switch (engine) {
+            case SQLITE -> "readings_identity \\(time_bucket=\\? AND device=\\?";
+            case MARIADB -> "ref \\S+ readings_identity \\d+ \\S+time_bucket,const";
+            case POSTGRESQL -> "Index Cond: \\(\\(time_bucket = \\S+\\) AND \\(device = ";
+        };
+        String seeksPosition = switch (engine) {
+            case SQLITE -> "SEARCH r USING INTEGER PRIMARY KEY";
+            case MARIADB -> "readings (range|eq_ref) \\S+ PRIMARY";
+            case POSTGRESQL -> "Index Scan (using|on) readings_pkey";
+        };
         assertThat(plan(engine, url, byBuckets)).containsPattern(seeksDevice).containsPattern(seeksPosition);
         assertThat(plan(engine, url, panel)).containsPattern(engine == Engine.MARIADB ? "readings ALL" : seeksDevice);
         assertThat(plan(engine, url, "SELECT * FROM device_readings WHERE position BETWEEN 5 AND 9"))
@@ -200,7 +212,8 @@ class DeviceReadingsViewTest {
     }
 
     private void store(String url, String prefix, List<Message> messages) {
-        JdbcStorage storage = JdbcStorage.builder(pools.open(url)).tablePrefix(prefix).build();
+        JdbcStorage storage =
+                JdbcStorage.builder(pools.open(url)).tablePrefix(prefix).build();
         storage.migrate();
         List<Arrival> arrivals = messages.stream()
                 .map(message -> new Arrival(message, START_MS, true))

@@ -123,8 +123,7 @@ class DeviceSpansTest {
                             + " where variable_name like 'HANDLER_READ%' or variable_name = 'HANDLER_ICP_ATTEMPTS'");
         }
         if (engine == Engine.POSTGRESQL) {
-            return () -> number(one, "select count(*) from pg_stat_force_next_flush()")
-                    + number(one, """
+            return () -> number(one, "select count(*) from pg_stat_force_next_flush()") + number(one, """
                             select sum(pg_stat_get_numscans(oid) + pg_stat_get_tuples_returned(oid)
                                 + pg_stat_get_blocks_fetched(oid) / 4)
                             from pg_class where relnamespace = current_schema()::regnamespace""");
@@ -162,7 +161,9 @@ class DeviceSpansTest {
         store(storage, Stream.of(reading("other", START_MS)));
         Message message = reading("meter", START_MS);
         assertThatThrownBy(() -> storage.deduplication()
-                        .store(settlement(storage, Stream.of(message), List.of()), new Fence(new Lease(Duty.SETTLING, 99, 0, 0))))
+                        .store(
+                                settlement(storage, Stream.of(message), List.of()),
+                                new Fence(new Lease(Duty.SETTLING, 99, 0, 0))))
                 .isInstanceOf(LeaseLostException.class);
 
         store(storage, Stream.of(message));
@@ -216,7 +217,10 @@ class DeviceSpansTest {
                 case 3 -> execute("update ledger set indexed_to = 0");
                 case 4, 5, 6 -> node.history().maintain(Fence.NONE);
                 default ->
-                    store(node, Stream.generate(() -> reading(device.value(), anyTime.getAsLong())).limit(5));
+                    store(
+                            node,
+                            Stream.generate(() -> reading(device.value(), anyTime.getAsLong()))
+                                    .limit(5));
             }
             assertThat(history(node, device))
                     .as("after step %d", step)

@@ -94,7 +94,12 @@ class JdbcTransactionsTest {
                     connection -> connection.setAutoCommit(true),
                     connection -> connection.unwrap(Connection.class).commit(),
                     connection -> connection.getMetaData().getConnection().commit(),
-                    connection -> connection.createStatement().executeQuery("select 1").getStatement().getConnection().commit(),
+                    connection -> connection
+                            .createStatement()
+                            .executeQuery("select 1")
+                            .getStatement()
+                            .getConnection()
+                            .commit(),
                     connection -> connection.createStatement().execute(" COMMIT"),
                     connection -> connection.prepareStatement("rollback").execute());
 
@@ -129,11 +134,14 @@ class JdbcTransactionsTest {
 
         @Test
         void aCopyKeepsCursorsAndQueuedEventsAheadOfLaterOnes() {
-            JdbcStorage old = JdbcStorage.builder(pools.open(Pools.sqlite(folder.resolve("old.db")))).build();
+            JdbcStorage old = JdbcStorage.builder(pools.open(Pools.sqlite(folder.resolve("old.db"))))
+                    .build();
             old.migrate();
             old.feeds().create(ORDERS, Duration.ofDays(1));
             old.consumers().orElseThrow().create("billing", ORDERS, NEXT);
-            old.storeDatabase().update(transaction -> List.of("1", "2").forEach(id -> enqueue(old, transaction.hostConnection(), id, 1)));
+            old.storeDatabase()
+                    .update(transaction ->
+                            List.of("1", "2").forEach(id -> enqueue(old, transaction.hostConnection(), id, 1)));
 
             StoreCopy.copy(old, storage, (rows, total) -> {});
             Connection connection = begin();
@@ -144,7 +152,9 @@ class JdbcTransactionsTest {
             commit(connection);
             storage.outbox().orElseThrow().publish(0);
 
-            assertThat(storage.feeds().scan(ORDERS, 0, Filter.ALL, PageLimit.FULL).entries())
+            assertThat(storage.feeds()
+                            .scan(ORDERS, 0, Filter.ALL, PageLimit.FULL)
+                            .entries())
                     .map(entry -> ((Event) entry.content()).id())
                     .containsExactly("1", "2", "3");
             assertThat(storage.consumers().orElseThrow().list())
@@ -211,7 +221,8 @@ class JdbcTransactionsTest {
         @Override
         public List<String> written() {
             return storage.storeDatabase()
-                    .read(transaction -> transaction.sql().fetch("select name from effects").getValues(0, String.class));
+                    .read(transaction ->
+                            transaction.sql().fetch("select name from effects").getValues(0, String.class));
         }
 
         private static void execute(Connection connection, String sql) {

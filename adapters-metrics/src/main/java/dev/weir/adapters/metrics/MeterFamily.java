@@ -53,7 +53,10 @@ final class MeterFamily {
     private Meter register(MeterRegistry registry, Tags tags) {
         ToDoubleFunction<MeterFamily> value = family -> family.values.getOrDefault(tags, 0.0);
         return type == Meter.Type.COUNTER
-                ? FunctionCounter.builder(name, this, value).description(help).tags(tags).register(registry)
+                ? FunctionCounter.builder(name, this, value)
+                        .description(help)
+                        .tags(tags)
+                        .register(registry)
                 : Gauge.builder(name, this, value).description(help).tags(tags).register(registry);
     }
 

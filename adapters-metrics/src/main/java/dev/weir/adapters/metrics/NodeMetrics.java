@@ -18,14 +18,22 @@ import java.util.stream.Stream;
 record NodeMetrics(Weir weir) {
 
     List<MeterFamily> families() {
-        return Stream.of(sources(), transports(), outbox(), consumers()).flatMap(List::stream).toList();
+        return Stream.of(sources(), transports(), outbox(), consumers())
+                .flatMap(List::stream)
+                .toList();
     }
 
     private List<MeterFamily> sources() {
         return List.of(
-                counter("weir.source.received", "Records that this node acknowledged", bySource(SourceStatus::received)),
+                counter(
+                        "weir.source.received",
+                        "Records that this node acknowledged",
+                        bySource(SourceStatus::received)),
                 counter("weir.source.ignored", "Records that were no readings", bySource(SourceStatus::ignored)),
-                counter("weir.source.unidentified", "Records with neither time nor id", bySource(SourceStatus::unidentified)),
+                counter(
+                        "weir.source.unidentified",
+                        "Records with neither time nor id",
+                        bySource(SourceStatus::unidentified)),
                 gauge(
                         "weir.source.ledger.messages",
                         "Where a source's messages are; the same on each node of a store",
@@ -60,7 +68,8 @@ record NodeMetrics(Weir weir) {
                 gauge(
                         "weir.warnings",
                         "Faults that leave this node healthy, such as a file that cannot be reloaded",
-                        row -> row.accept(Tags.empty(), weir.monitoring().warnings().size())));
+                        row -> row.accept(
+                                Tags.empty(), weir.monitoring().warnings().size())));
     }
 
     private List<MeterFamily> outbox() {
@@ -68,16 +77,22 @@ record NodeMetrics(Weir weir) {
                 gauge(
                         "weir.outbox.backlog.events",
                         "Events that hosts have committed, and that are not in their feeds yet",
-                        row -> row.accept(Tags.empty(), (double) weir.monitoring().outbox().backlog())),
+                        row -> row.accept(Tags.empty(), (double)
+                                weir.monitoring().outbox().backlog())),
                 gauge(
                         "weir.outbox.backlog.age.seconds",
                         "How long the oldest of them has waited",
-                        row -> row.accept(Tags.empty(), weir.monitoring().outbox().backlogAge().toMillis() / 1e3)));
+                        row -> row.accept(
+                                Tags.empty(),
+                                weir.monitoring().outbox().backlogAge().toMillis() / 1e3)));
     }
 
     private List<MeterFamily> consumers() {
         return List.of(
-                gauge("weir.consumer.lag.entries", "How far a consumer is from its feed's end", byConsumer(ConsumerStatus::lag)),
+                gauge(
+                        "weir.consumer.lag.entries",
+                        "How far a consumer is from its feed's end",
+                        byConsumer(ConsumerStatus::lag)),
                 gauge(
                         "weir.consumer.lag.seconds",
                         "The age of the first entry that it has not handled",
@@ -89,7 +104,9 @@ record NodeMetrics(Weir weir) {
                 gauge(
                         "weir.consumer.last.error.timestamp.seconds",
                         "When it last failed; 0 if never",
-                        byConsumer(consumer -> consumer.lastFailure() == null ? 0 : consumer.lastFailure().atMs() / 1e3)));
+                        byConsumer(consumer -> consumer.lastFailure() == null
+                                ? 0
+                                : consumer.lastFailure().atMs() / 1e3)));
     }
 
     private Rows bySource(ToDoubleFunction<SourceStatus> value) {
@@ -100,7 +117,12 @@ record NodeMetrics(Weir weir) {
         return row -> weir.monitoring()
                 .consumers()
                 .forEach(consumer -> row.accept(
-                        Tags.of("consumer", consumer.name(), "feed", consumer.feed().value()), value.applyAsDouble(consumer)));
+                        Tags.of(
+                                "consumer",
+                                consumer.name(),
+                                "feed",
+                                consumer.feed().value()),
+                        value.applyAsDouble(consumer)));
     }
 
     private static Tags tags(SourceStatus source) {

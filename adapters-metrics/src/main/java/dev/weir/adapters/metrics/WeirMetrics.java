@@ -92,8 +92,6 @@ public final class WeirMetrics implements Monitor, MeterBinder {
         refresh();
     }
 
-    
-
     /** Adds the metrics of the node's sources, connections, warnings, outbox and consumers. */
     public void watch(Weir weir) {
         families.addAll(new NodeMetrics(weir).families());

@@ -208,7 +208,8 @@ abstract class TransactionsContract {
         await().until(() -> consumer("strict").lastFailure(), failure -> failure != null && failure.entry() != null);
         assertThat(host.column("select id from copies where id like 's%'")).containsExactly("s1");
         host.weir().consumers().skip("strict");
-        await().untilAsserted(() -> assertThat(host.column("select id from copies where id like 's%' order by id")).containsExactly("s1", "s3"));
+        await().untilAsserted(() -> assertThat(host.column("select id from copies where id like 's%' order by id"))
+                .containsExactly("s1", "s3"));
     }
 
     @Test

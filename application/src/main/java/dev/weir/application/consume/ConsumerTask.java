@@ -54,7 +54,12 @@ public final class ConsumerTask implements Task {
     private volatile @Nullable String problem;
 
     public ConsumerTask(
-            Subscription subscription, Delivery delivery, ConsumerCursors cursors, FeedReader reader, CatchUpReader pages, TimeSource time) {
+            Subscription subscription,
+            Delivery delivery,
+            ConsumerCursors cursors,
+            FeedReader reader,
+            CatchUpReader pages,
+            TimeSource time) {
         this.subscription = subscription;
         this.name = subscription.name();
         this.delivery = delivery;
@@ -149,7 +154,10 @@ public final class ConsumerTask implements Task {
         long delayNanos = last != null && again ? Math.min(2 * last.delayNanos, LAST_RETRY_NANOS) : FIRST_RETRY_NANOS;
         retry = new Retry(state.cursor(), delayNanos, time.monotonicNanos() + delayNanos);
         if (!again) {
-            LOG.log(Level.WARNING, "the consumer " + name + " failed after " + state.cursor() + ", and will be retried", cause);
+            LOG.log(
+                    Level.WARNING,
+                    "the consumer " + name + " failed after " + state.cursor() + ", and will be retried",
+                    cause);
         }
         cursors.fail(name, state.cursor(), new ConsumerFailure(cause.toString(), time.wallMs(), entry));
         return 0;

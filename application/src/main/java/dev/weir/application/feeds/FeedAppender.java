@@ -45,9 +45,12 @@ public final class FeedAppender {
 
     /** Adds the events to the outbox. All that it asks of storage, it asks through the host's transaction. */
     public <T> void enqueue(Transactions<T> transactions, T transaction, FeedName name, List<Event> events) {
-        FeedKind kind = check(name, events, () -> Optional.ofNullable(kinds.get(name))
-                .or(() -> transactions.kindOf(transaction, name))
-                .orElseThrow(() -> new UnknownFeedException(name)));
+        FeedKind kind = check(
+                name,
+                events,
+                () -> Optional.ofNullable(kinds.get(name))
+                        .or(() -> transactions.kindOf(transaction, name))
+                        .orElseThrow(() -> new UnknownFeedException(name)));
         kinds.putIfAbsent(name, kind);
         if (!events.isEmpty()) {
             transactions.enqueue(transaction, name, kind, events, time.wallMs());

@@ -52,7 +52,8 @@ public final class FeedGauges {
 
     /** Asks storage. */
     public List<ConsumerStatus> countConsumers() {
-        List<ConsumerState> states = storage.consumers().map(ConsumerCursors::list).orElse(List.of());
+        List<ConsumerState> states =
+                storage.consumers().map(ConsumerCursors::list).orElse(List.of());
         Set<FeedName> consumed = states.stream().map(ConsumerState::feed).collect(Collectors.toSet());
         Map<FeedName, Feed> feeds = states.isEmpty()
                 ? Map.of()
@@ -65,8 +66,11 @@ public final class FeedGauges {
     private ConsumerStatus statusOf(ConsumerState state, @Nullable Feed feed) {
         long position = state.cursor().position();
         long lag = feed == null ? 0 : Math.max(0, feed.lastPosition() - position);
-        List<Entry> next = lag == 0 ? List.of() : reader.scan(state.feed(), position, Filter.ALL, 1).entries();
-        long ageMs = next.isEmpty() ? 0 : Math.max(0, time.wallMs() - next.get(0).appendedAtMs());
+        List<Entry> next = lag == 0
+                ? List.of()
+                : reader.scan(state.feed(), position, Filter.ALL, 1).entries();
+        long ageMs =
+                next.isEmpty() ? 0 : Math.max(0, time.wallMs() - next.get(0).appendedAtMs());
         return new ConsumerStatus(
                 state.name(),
                 state.feed(),

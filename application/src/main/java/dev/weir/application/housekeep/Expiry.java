@@ -48,7 +48,8 @@ final class Expiry {
         if (overdue.isPresent()) {
             return overdue;
         }
-        boolean anyConsumed = housekeeping.stamps(name, after, 1).stream().anyMatch(oldest -> oldest.position() <= consumed);
+        boolean anyConsumed =
+                housekeeping.stamps(name, after, 1).stream().anyMatch(oldest -> oldest.position() <= consumed);
         return anyConsumed ? OptionalLong.of(consumed) : OptionalLong.empty();
     }
 

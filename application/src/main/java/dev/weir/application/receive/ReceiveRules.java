@@ -5,4 +5,8 @@ import dev.weir.domain.reception.LoadLimits;
 
 /** The configured limits and policy for what a node accepts from devices. */
 public record ReceiveRules(
-        boolean enabled, UnknownDevicePolicy unknownDevices, int maxPayloadBytes, boolean hasHook, LoadLimits loadLimits) {}
+        boolean enabled,
+        UnknownDevicePolicy unknownDevices,
+        int maxPayloadBytes,
+        boolean hasHook,
+        LoadLimits loadLimits) {}

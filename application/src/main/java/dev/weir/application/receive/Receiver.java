@@ -65,7 +65,7 @@ public final class Receiver implements Reception {
             Meters meters,
             ActivityTracker activity) {
         this.rules = rules;
-this.sources = sources;
+        this.sources = sources;
         this.time = time;
         this.registry = registry;
         this.loader = loader;
@@ -156,7 +156,10 @@ this.sources = sources;
     Optional<Receipt.Refused> refusal(Sender sender, @Nullable Device device) {
         Optional<Receipt.Refused> refusal = device == null
                 ? SenderCheck.refusalOfStranger(
-                        sender.device(), rules.unknownDevices(), isQuarantineFull(), sources.claimantOf(sender.device()))
+                        sender.device(),
+                        rules.unknownDevices(),
+                        isQuarantineFull(),
+                        sources.claimantOf(sender.device()))
                 : SenderCheck.refusal(sender, device);
         refusal.ifPresent(refused -> {
             activity.refused(sender.device(), refused.reason(), time.wallMs());
@@ -233,8 +236,11 @@ this.sources = sources;
         if (device == null && !origin.fromSource() && rules.unknownDevices() == UnknownDevicePolicy.QUARANTINE) {
             gauges.quarantine().admitted(messages);
         }
-        CompletableFuture<Receipt> staged =
-                commits.submit(BatchFormat.pack(messages, nowMs, rules.hasHook() ? origin.needingHook() : origin), messages.size(), nowMs, decision);
+        CompletableFuture<Receipt> staged = commits.submit(
+                BatchFormat.pack(messages, nowMs, rules.hasHook() ? origin.needingHook() : origin),
+                messages.size(),
+                nowMs,
+                decision);
         if (!open) {
             // Closing may have emptied the queue just before this call filled it.
             commits.abandonQueued(Receipt.Busy.Cause.NOT_RECEIVING);

@@ -35,7 +35,7 @@ public final class SourceReceiver {
     /** The salt is random for each process, so that no two give their deliveries the same numbers. */
     public SourceReceiver(Receiver receiver, SourceList sources, TimeSource time, int maxPayloadBytes, long salt) {
         this.receiver = receiver;
-this.sources = sources;
+        this.sources = sources;
         this.time = time;
         this.maxPayloadBytes = maxPayloadBytes;
         this.salt = salt;

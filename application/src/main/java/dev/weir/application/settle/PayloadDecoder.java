@@ -100,7 +100,8 @@ public final class PayloadDecoder {
     }
 
     static long growth(Arrival sent, Arrival decoded) {
-        return (long) decoded.message().payload().size() - sent.message().payload().size();
+        return (long) decoded.message().payload().size()
+                - sent.message().payload().size();
     }
 
     static Quarantined rejected(Arrival sent, PayloadHook.Rejection why) {

@@ -31,10 +31,16 @@ public final class Settler implements FencedTask {
     // Set only while its batches are known to be released.
     private @Nullable Checkpoint checkpoint;
 
-    public Settler(Storage storage, SettlementPlanner planner, PayloadDecoder decoder, Gauges gauges, Meters meters, Runnable onStored) {
+    public Settler(
+            Storage storage,
+            SettlementPlanner planner,
+            PayloadDecoder decoder,
+            Gauges gauges,
+            Meters meters,
+            Runnable onStored) {
         this.storage = storage;
         this.planner = planner;
-this.decoder = decoder;
+        this.decoder = decoder;
         this.gauges = gauges;
         this.meters = meters;
         this.onStored = onStored;
@@ -71,7 +77,8 @@ this.decoder = decoder;
             checkpoint = from;
             return Optional.empty();
         }
-        Settlement settlement = meters.time(Step.LOOKUP, () -> decoder.decode(planner.plan(taken)), Settlement::messages);
+        Settlement settlement =
+                meters.time(Step.LOOKUP, () -> decoder.decode(planner.plan(taken)), Settlement::messages);
         Optional<Tally> tally = meters.time(
                 Step.STORE,
                 () -> storage.deduplication().store(settlement, fence),

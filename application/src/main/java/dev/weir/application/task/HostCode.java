@@ -21,7 +21,8 @@ public final class HostCode {
         List<StackTraceElement> stack = List.of(thread.getStackTrace());
         for (int i = 0; i < stack.size(); i++) {
             StackTraceElement frame = stack.get(i);
-            if (frame.getClassName().equals(HostCode.class.getName()) && frame.getMethodName().equals("callHook")) {
+            if (frame.getClassName().equals(HostCode.class.getName())
+                    && frame.getMethodName().equals("callHook")) {
                 return Optional.of("the payload hook" + outermostOf(stack.subList(0, i)));
             }
             if (frame.getClassName().equals(CompletableFuture.class.getName())

@@ -120,7 +120,8 @@ final class Worker {
             return Optional.of(name + (last instanceof Error ? " died: " : " fails: ") + FailureLog.describe(last));
         }
         Thread busy = stepping;
-        if (busy != null && TimeUnit.NANOSECONDS.toSeconds(time.monotonicNanos() - steppingSinceNanos) >= STALL_SECONDS) {
+        if (busy != null
+                && TimeUnit.NANOSECONDS.toSeconds(time.monotonicNanos() - steppingSinceNanos) >= STALL_SECONDS) {
             return Optional.of(HostCode.runningOn(busy)
                     .map(code -> name + " has waited for over " + STALL_SECONDS + " s on " + code)
                     .orElse(name + " has waited on " + task.waitingOn() + " for over " + STALL_SECONDS + " s"));

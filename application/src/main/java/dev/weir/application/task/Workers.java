@@ -47,7 +47,7 @@ public final class Workers {
      * @param afterGrace runs a task once the host has had the time to start or to step
      */
     public Workers(TimeSource time, Leases leases, @Nullable Duration leaseTerm, Executor afterGrace) {
- this.afterGrace = afterGrace;
+        this.afterGrace = afterGrace;
         this.time = time;
         this.leases = leases;
         this.leaseTerm = leaseTerm;
@@ -118,7 +118,8 @@ public final class Workers {
             afterGrace.execute(() -> {
                 expectingStart.set(false);
                 if (isIdle()) {
-                    CoreLog.LOG.log(Level.WARNING, "a sender was turned away. " + Receipt.Busy.Cause.NOT_STARTED.text());
+                    CoreLog.LOG.log(
+                            Level.WARNING, "a sender was turned away. " + Receipt.Busy.Cause.NOT_STARTED.text());
                     workers.forEach(worker -> worker.abandon(Receipt.Busy.Cause.NOT_STARTED));
                 }
             });
@@ -133,7 +134,10 @@ public final class Workers {
     public List<String> problems() {
         return state == State.CLOSED
                 ? List.of("closed")
-                : workers.stream().filter(worker -> !ofHost.contains(worker)).flatMap(worker -> worker.problem().stream()).toList();
+                : workers.stream()
+                        .filter(worker -> !ofHost.contains(worker))
+                        .flatMap(worker -> worker.problem().stream())
+                        .toList();
     }
 
     public synchronized void close(Duration timeout) {

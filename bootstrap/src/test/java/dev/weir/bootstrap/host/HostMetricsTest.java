@@ -52,7 +52,10 @@ class HostMetricsTest {
                             "weir.consumer.lag.seconds", 7.0,
                             "weir.consumer.failures", 1.0,
                             "weir.consumer.last.error.timestamp.seconds", ManualClock.START_MS / 1e3)
-                    .forEach((name, value) -> assertThat(registry.get(name).gauge().value()).as(name).isEqualTo(value));
+                    .forEach((name, value) -> assertThat(
+                                    registry.get(name).gauge().value())
+                            .as(name)
+                            .isEqualTo(value));
 
             weir.consumers().remove("billing");
             clock.advance(Duration.ofSeconds(1));

@@ -71,9 +71,11 @@ class HostTransactionsTest {
             }
 
             await().until(() -> host.weir.status().outbox().backlog() == 0);
-            Map<String, List<String>> idsByClient = host.weir.feeds().read(FeedQuery.fromStart(ORDERS)).entries().stream()
-                    .map(entry -> (Event) entry.content())
-                    .collect(Collectors.groupingBy(Event::source, Collectors.mapping(Event::id, Collectors.toList())));
+            Map<String, List<String>> idsByClient =
+                    host.weir.feeds().read(FeedQuery.fromStart(ORDERS)).entries().stream()
+                            .map(entry -> (Event) entry.content())
+                            .collect(Collectors.groupingBy(
+                                    Event::source, Collectors.mapping(Event::id, Collectors.toList())));
             assertThat(idsByClient.values()).hasSize(30).containsOnly(List.of("0a", "0b", "2a", "2b", "3a", "3b"));
         } finally {
             threads.shutdownNow();
@@ -121,7 +123,8 @@ class HostTransactionsTest {
 
             var batches = new AtomicInteger();
             for (Host host : List.of(first, second)) {
-                host.fillMeasurements(() -> assertThat(batches.incrementAndGet()).isNotEqualTo(5));
+                host.fillMeasurements(
+                        () -> assertThat(batches.incrementAndGet()).isNotEqualTo(5));
                 host.weir.start();
             }
             await().until(() -> first.weir.consumers().list().get(0).lag() == 0);

@@ -66,6 +66,8 @@ public final class DevicePrefixes {
 
     @Override
     public String toString() {
-        return isAll() ? "all devices" : values.stream().map(Text::quote).toList().toString();
+        return isAll()
+                ? "all devices"
+                : values.stream().map(Text::quote).toList().toString();
     }
 }

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * @param error one line, cut to {@value #MAX_ERROR_CHARS} characters
  * @param entry the id of the entry that the handler failed on, if it was given only one
  */
-public record ConsumerFailure(String error, long atMs, @Nullable Cursor entry) {
+public record ConsumerFailure(
+        String error, long atMs, @Nullable Cursor entry) {
 
     public static final int MAX_ERROR_CHARS = 500;
 

@@ -10,4 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param lastFailure stays after the consumer has recovered
  */
 public record ConsumerState(
-        String name, FeedName feed, Cursor cursor, int failures, @Nullable ConsumerFailure lastFailure) {}
+        String name,
+        FeedName feed,
+        Cursor cursor,
+        int failures,
+        @Nullable ConsumerFailure lastFailure) {}

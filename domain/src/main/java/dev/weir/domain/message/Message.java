@@ -30,7 +30,10 @@ public record Message(
 
     public Message {
         requireNonNull(device, "device");
- requireNonNull(kind, "kind"); requireNonNull(fingerprint, "fingerprint"); requireNonNull(payload, "payload"); requireNonNull(attributes, "attributes");
+        requireNonNull(kind, "kind");
+        requireNonNull(fingerprint, "fingerprint");
+        requireNonNull(payload, "payload");
+        requireNonNull(attributes, "attributes");
         Text.checkedLength("the message id", messageId, MAX_ID_BYTES);
         if (kind == IdentityKind.TIMED && deviceTime == null) {
             throw new IllegalArgumentException("a timed message needs a device time");
@@ -73,7 +76,10 @@ public record Message(
 
     private static Message of(
             DeviceId device, IdentityKind kind, String id, @Nullable DeviceTime time, Payload payload) {
-        Fingerprint fingerprint = Fingerprint.of(kind, requireNonNull(id, "the message id"), requireNonNull(payload, "payload").sharedBytes());
+        Fingerprint fingerprint = Fingerprint.of(
+                kind,
+                requireNonNull(id, "the message id"),
+                requireNonNull(payload, "payload").sharedBytes());
         return new Message(device, kind, id, time, fingerprint, payload, Attributes.NONE, null);
     }
 

@@ -37,8 +37,8 @@ public interface History {
     default void scan(DeviceId device, long firstMs, long lastMs, BiConsumer<HistoryCursor, byte[]> visitor) {
         var query = new HistoryQuery(device, firstMs, lastMs, null);
         for (List<Reading> page = read(query, PageLimit.FULL); !page.isEmpty(); page = read(query, PageLimit.FULL)) {
-            page.forEach(reading ->
-                    visitor.accept(reading.historyCursor(), reading.message().payload().bytes()));
+            page.forEach(reading -> visitor.accept(
+                    reading.historyCursor(), reading.message().payload().bytes()));
             query = query.following(page.get(page.size() - 1));
         }
     }

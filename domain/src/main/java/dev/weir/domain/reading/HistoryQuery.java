@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param descending whether the newest reading comes first
  */
 public record HistoryQuery(
-        DeviceId device, long firstMs, long lastMs, @Nullable HistoryCursor after, boolean descending) {
+        DeviceId device,
+        long firstMs,
+        long lastMs,
+        @Nullable HistoryCursor after,
+        boolean descending) {
 
     /** Makes a query that gives the oldest reading first. */
     public HistoryQuery(DeviceId device, long firstMs, long lastMs, @Nullable HistoryCursor after) {

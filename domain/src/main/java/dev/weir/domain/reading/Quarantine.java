@@ -59,7 +59,7 @@ public interface Quarantine {
         }
 
         public boolean includes(Item item) {
-return item.number() <= lastNumber
+            return item.number() <= lastNumber
                     && item.quarantined().arrival().device().equals(device)
                     && (reason == null || reason == item.quarantined().reason());
         }

@@ -44,13 +44,12 @@ public final class SeriesStep {
             throw new IllegalArgumentException("the step is " + Text.quote(text)
                     + "; it must be a number from 1 to 999999 and then s, m, h or d, as in 15m");
         }
-        ChronoUnit unit =
-                switch (parts.group(2)) {
-                    case "s" -> ChronoUnit.SECONDS;
-                    case "m" -> ChronoUnit.MINUTES;
-                    case "h" -> ChronoUnit.HOURS;
-                    default -> ChronoUnit.DAYS;
-                };
+        ChronoUnit unit = switch (parts.group(2)) {
+            case "s" -> ChronoUnit.SECONDS;
+            case "m" -> ChronoUnit.MINUTES;
+            case "h" -> ChronoUnit.HOURS;
+            default -> ChronoUnit.DAYS;
+        };
         return new SeriesStep(Integer.parseInt(parts.group(1)), unit, zone, text);
     }
 

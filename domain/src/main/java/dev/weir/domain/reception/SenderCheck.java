@@ -28,7 +28,10 @@ public final class SenderCheck {
         }
         return source == null
                 ? Optional.empty()
-                : refuse(Receipt.Refused.Reason.UNKNOWN_DEVICE, id, "is not registered, and its id belongs to the source " + source);
+                : refuse(
+                        Receipt.Refused.Reason.UNKNOWN_DEVICE,
+                        id,
+                        "is not registered, and its id belongs to the source " + source);
     }
 
     /** Returns the reason to refuse the sender of a registered device, if any. */

@@ -125,7 +125,7 @@ public final class BatchFormat {
         int bodyBytes = FIXED_BODY_BYTES + optional + texts + message.payload().size();
         int flags = (origin.proven() ? PROVEN : 0)
                 | (origin.fromSource() ? FROM_SOURCE : 0)
-| (origin.needsHook() ? NEEDS_HOOK : 0)
+                | (origin.needsHook() ? NEEDS_HOOK : 0)
                 | (message.deviceTimeMs().isPresent() ? HAS_CLOCK : 0)
                 | (message.defect() == null ? 0 : HAS_DEFECT)
                 | (nanos == 0 ? 0 : HAS_NANOS)
@@ -240,7 +240,8 @@ public final class BatchFormat {
         return new Arrival(
                 message,
                 receivedAtMs,
-                texts.origin(new Origin((flags & PROVEN) != 0, via, (flags & FROM_SOURCE) != 0, (flags & NEEDS_HOOK) != 0)));
+                texts.origin(
+                        new Origin((flags & PROVEN) != 0, via, (flags & FROM_SOURCE) != 0, (flags & NEEDS_HOOK) != 0)));
     }
 
     private static Attributes readAttributes(ByteBuffer body) {

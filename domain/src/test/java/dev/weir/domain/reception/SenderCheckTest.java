@@ -37,8 +37,7 @@ class SenderCheckTest {
 
     @Test
     void aRefusalTellsAWrongSecretFromNone() {
-        assertThat(SenderCheck.refusal(Sender.of(ID, "barley"), LOCKED)
-                        .map(Receipt.Refused::text))
+        assertThat(SenderCheck.refusal(Sender.of(ID, "barley"), LOCKED).map(Receipt.Refused::text))
                 .contains("device \"meter-17\" showed a wrong secret");
         assertThat(SenderCheck.refusal(Sender.of(ID, ""), LOCKED).map(Receipt.Refused::text))
                 .contains("device \"meter-17\" did not show its secret");
@@ -71,8 +70,10 @@ class SenderCheckTest {
     void anUnknownDeviceIsRefusedOnlyByThatPolicy() {
         Sender stranger = Sender.of(ID, "");
 
-        assertThat(SenderCheck.refusalOfStranger(stranger.device(), QUARANTINE, false, null)).isEmpty();
-        assertThat(SenderCheck.refusalOfStranger(stranger.device(), REGISTER, false, null)).isEmpty();
+        assertThat(SenderCheck.refusalOfStranger(stranger.device(), QUARANTINE, false, null))
+                .isEmpty();
+        assertThat(SenderCheck.refusalOfStranger(stranger.device(), REGISTER, false, null))
+                .isEmpty();
         assertThat(SenderCheck.refusalOfStranger(stranger.device(), REFUSE, false, null))
                 .contains(new Receipt.Refused(Reason.UNKNOWN_DEVICE, "device \"meter-17\" is not registered"));
     }
@@ -81,9 +82,11 @@ class SenderCheckTest {
     void aFullQuarantineRefusesOnlyThoseWhoWouldEndUpInIt() {
         Sender sender = Sender.of(ID, "");
 
-        assertThat(SenderCheck.refusalOfStranger(sender.device(), QUARANTINE, true, null).map(Receipt.Refused::text))
+        assertThat(SenderCheck.refusalOfStranger(sender.device(), QUARANTINE, true, null)
+                        .map(Receipt.Refused::text))
                 .contains("device \"meter-17\" is not registered, and quarantine is full");
-        assertThat(SenderCheck.refusalOfStranger(sender.device(), REGISTER, true, null)).isEmpty();
+        assertThat(SenderCheck.refusalOfStranger(sender.device(), REGISTER, true, null))
+                .isEmpty();
         assertThat(SenderCheck.refusal(sender, OPEN)).isEmpty();
     }
 
@@ -98,7 +101,7 @@ class SenderCheckTest {
     void neitherASenderNorItsRefusalShowsTheSecret() {
         Sender sender = Sender.of(ID, "almost-sesame");
 
-        assertThat(sender + " " + LOCKED + " " + SenderCheck.refusal(sender, LOCKED)) 
+        assertThat(sender + " " + LOCKED + " " + SenderCheck.refusal(sender, LOCKED))
                 .contains("meter-17")
                 .doesNotContain("sesame");
     }

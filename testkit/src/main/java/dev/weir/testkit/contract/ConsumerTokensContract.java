@@ -65,7 +65,8 @@ public interface ConsumerTokensContract extends StorageFixture {
         String highest = Character.toString(Character.MAX_CODE_POINT);
         List<String> ids = Stream.concat(
                         Samples.AWKWARD_IDS.stream().map(DeviceId::value),
-                        Stream.of("aab", "a\1", "\uD7FFa", "\uE000", "\uFFFFa", highest + "a", "a" + highest + "a", "b"))
+                        Stream.of(
+                                "aab", "a\1", "\uD7FFa", "\uE000", "\uFFFFa", highest + "a", "a" + highest + "a", "b"))
                 .distinct()
                 .toList();
         Driver driver = Driver.of(this);
@@ -119,7 +120,8 @@ public interface ConsumerTokensContract extends StorageFixture {
     }
 
     private static ConsumerToken token(String name, String secret) {
-        return new ConsumerToken(name, ConsumerToken.hash(secret), Scope.ofFeeds(Set.of(ORDERS, FeedName.LATEST), Set.of()), NOW);
+        return new ConsumerToken(
+                name, ConsumerToken.hash(secret), Scope.ofFeeds(Set.of(ORDERS, FeedName.LATEST), Set.of()), NOW);
     }
 
     private ConsumerTokens tokens() {

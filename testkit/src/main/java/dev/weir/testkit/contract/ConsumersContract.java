@@ -27,7 +27,8 @@ public interface ConsumersContract<T> extends TransactionFixture<T> {
         cursors().fail("billing", at(0), failure);
         cursors().fail("billing", at(5), new ConsumerFailure("stale", 8, null));
         assertThat(cursors().advance("billing", at(5), at(6))).isFalse();
-        assertThat(cursors().find("billing")).contains(new ConsumerState("billing", FeedName.READINGS, at(0), 2, failure));
+        assertThat(cursors().find("billing"))
+                .contains(new ConsumerState("billing", FeedName.READINGS, at(0), 2, failure));
 
         assertThat(cursors().advance("billing", at(0), at(2))).isTrue();
         reopen();
@@ -50,7 +51,9 @@ public interface ConsumersContract<T> extends TransactionFixture<T> {
         assertThat(cursors().lease("billing", 2, 109_999, 120_000)).isFalse();
         assertThat(cursors().lease("billing", 1, 105_000, 115_000)).isTrue();
         assertThat(cursors().lease("billing", 2, 115_000, 125_000)).isTrue();
-        assertThat(cursors().lease("billing", 1, 1_000, 11_000)).as("after the clock went back").isTrue();
+        assertThat(cursors().lease("billing", 1, 1_000, 11_000))
+                .as("after the clock went back")
+                .isTrue();
         assertThat(cursors().lease("none", 1, 0, 1)).isFalse();
     }
 
@@ -91,13 +94,16 @@ public interface ConsumersContract<T> extends TransactionFixture<T> {
     default void inTheHostsOwnTransactionTheCursorMovesOnlyWithItsCommit() {
         cursors().create("billing", FeedName.READINGS, at(0));
         T undone = begin();
-        assertThat(transactions().advance(undone, "billing", at(0), at(1), () -> write(undone, "undone"))).isTrue();
+        assertThat(transactions().advance(undone, "billing", at(0), at(1), () -> write(undone, "undone")))
+                .isTrue();
         rollBack(undone);
         T kept = begin();
-        assertThat(transactions().advance(kept, "billing", at(0), at(2), () -> write(kept, "kept"))).isTrue();
+        assertThat(transactions().advance(kept, "billing", at(0), at(2), () -> write(kept, "kept")))
+                .isTrue();
         commit(kept);
         T stale = begin();
-        assertThat(transactions().advance(stale, "billing", at(0), at(3), () -> write(stale, "stale"))).isFalse();
+        assertThat(transactions().advance(stale, "billing", at(0), at(3), () -> write(stale, "stale")))
+                .isFalse();
         commit(stale);
 
         assertThat(written()).containsExactly("kept");

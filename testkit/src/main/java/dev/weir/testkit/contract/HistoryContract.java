@@ -187,7 +187,8 @@ public interface HistoryContract extends StorageFixture {
                 .toList();
         driver().store(Samples.joined(Samples.joined(finer, monthly), Samples.awkwardMessages()));
 
-        for (HistoryQuery query : List.of(HistoryQuery.all(METER), new HistoryQuery(METER, NOW - 58 * DAY, NOW, null))) {
+        for (HistoryQuery query :
+                List.of(HistoryQuery.all(METER), new HistoryQuery(METER, NOW - 58 * DAY, NOW, null))) {
             var reversed = new ArrayList<>(driver().history(query, PageLimit.FULL));
             Collections.reverse(reversed);
             for (int items : List.of(4, 1000)) {
@@ -210,7 +211,11 @@ public interface HistoryContract extends StorageFixture {
             var visited = new ArrayList<Map.Entry<HistoryCursor, ByteBuffer>>();
             storage()
                     .history()
-                    .scan(METER, 0, lastMs, (place, payload) -> visited.add(Map.entry(place, ByteBuffer.wrap(payload))));
+                    .scan(
+                            METER,
+                            0,
+                            lastMs,
+                            (place, payload) -> visited.add(Map.entry(place, ByteBuffer.wrap(payload))));
 
             visited.sort(Map.Entry.comparingByKey());
             assertThat(visited)

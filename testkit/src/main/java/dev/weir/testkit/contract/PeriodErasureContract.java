@@ -35,7 +35,8 @@ public interface PeriodErasureContract extends StorageFixture {
         Message keyedWithin = keyed(METER, "within").withDeviceTime(NOW + 5000);
         List<Message> others = List.of(keyed(METER, "received before"), message(PUMP, 5));
         driver().store(Samples.joined(Samples.joined(messages(METER, 2500), List.of(keyedWithin)), others));
-        driver().setAside(unknown(List.of(message(METER, 0), message(METER, 1), message(METER, 2499), message(PUMP, 1))));
+        driver().setAside(
+                        unknown(List.of(message(METER, 0), message(METER, 1), message(METER, 2499), message(PUMP, 1))));
 
         beginPeriod(1, 2498);
         reopen();

@@ -47,13 +47,16 @@ final class MemoryConsumers implements ConsumerCursors {
 
     @Override
     public synchronized void fail(String name, Cursor at, ConsumerFailure failure) {
-        at(name, at).ifPresent(state -> states.put(name, new ConsumerState(name, state.feed(), at, state.failures() + 1, failure)));
+        at(name, at)
+                .ifPresent(state ->
+                        states.put(name, new ConsumerState(name, state.feed(), at, state.failures() + 1, failure)));
     }
 
     @Override
     public synchronized boolean lease(String name, long holder, long nowMs, long untilMs) {
         Holding held = leases.get(name);
-        boolean taken = held != null && held.holder != holder && held.untilMs > nowMs && held.untilMs <= nowMs + MAX_LEASE_MS;
+        boolean taken =
+                held != null && held.holder != holder && held.untilMs > nowMs && held.untilMs <= nowMs + MAX_LEASE_MS;
         if (taken || !states.containsKey(name)) {
             return false;
         }

@@ -89,7 +89,11 @@ final class MemoryLatest implements LatestReadings {
     private static LatestCandidate candidate(Reading reading) {
         Message message = reading.message();
         return new LatestCandidate(
-                message.device(), reading.position(), message.deviceTime(), reading.receivedAtMs(), reading.storedAtMs());
+                message.device(),
+                reading.position(),
+                message.deviceTime(),
+                reading.receivedAtMs(),
+                reading.storedAtMs());
     }
 
     private void replace(DeviceId device, LatestCandidate rank, Content content, long nowMs) {

@@ -59,7 +59,8 @@ final class MemoryOutbox implements OutboxQueue {
             Collection<Row> all = rows.values();
             return new OutboxStatus(
                     all.stream().mapToLong(row -> row.events.size()).sum(),
-                    Duration.ofMillis(nowMs - all.stream().mapToLong(Row::queuedAtMs).min().orElse(nowMs)),
+                    Duration.ofMillis(nowMs
+                            - all.stream().mapToLong(Row::queuedAtMs).min().orElse(nowMs)),
                     all.stream().filter(row -> !hasFeed(row)).map(Row::feed).collect(Collectors.toSet()));
         }
     }

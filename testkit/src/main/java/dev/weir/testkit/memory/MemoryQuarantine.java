@@ -106,7 +106,8 @@ final class MemoryQuarantine implements Quarantine {
         synchronized (store) {
             store.quarantined.replaceAll(item -> {
                 Quarantined now = changed.getOrDefault(item.number(), item.quarantined());
-                return new Item(item.number(), new Quarantined(item.quarantined().arrival(), now.reason(), now.detail()));
+                return new Item(
+                        item.number(), new Quarantined(item.quarantined().arrival(), now.reason(), now.detail()));
             });
         }
     }

@@ -35,7 +35,10 @@ public final class DeviceCommand {
             new Column("SECRET", device -> device.path("hasSecret").asBoolean() ? "set" : "none"),
             Column.of("VIA", "via"),
             new Column("MIN INTERVAL", DeviceCommand::minInterval),
-            new Column("LAST SEEN", device -> device.at("/activity/lastSeenAt").asText(device.path("lastReceivedAt").asText())),
+            new Column(
+                    "LAST SEEN",
+                    device -> device.at("/activity/lastSeenAt")
+                            .asText(device.path("lastReceivedAt").asText())),
             Column.of("NAME", "name"));
 
     static String path(DeviceId device) {
@@ -61,7 +64,10 @@ public final class DeviceCommand {
         @Option(names = "--search", paramLabel = "TEXT", description = "Only those with this in their id or name.")
         String search = "";
 
-        @Option(names = "--silent-for", paramLabel = "TIME", description = "Only those whose newest reading was received longer ago, such as 1h.")
+        @Option(
+                names = "--silent-for",
+                paramLabel = "TIME",
+                description = "Only those whose newest reading was received longer ago, such as 1h.")
         @Nullable
         Duration silentFor;
 
@@ -74,7 +80,9 @@ public final class DeviceCommand {
         @Override
         public boolean run(PrintWriter out) throws IOException, InterruptedException {
             output.list(
-                    new AdminClient(server).pages("/devices?limit=1000&q=" + AdminClient.segment(search) + (silentFor == null ? "" : "&silentFor=" + silentFor)),
+                    new AdminClient(server)
+                            .pages("/devices?limit=1000&q=" + AdminClient.segment(search)
+                                    + (silentFor == null ? "" : "&silentFor=" + silentFor)),
                     search.isEmpty() && silentFor == null ? "no device is registered" : "no device matches",
                     COLUMNS);
             return true;

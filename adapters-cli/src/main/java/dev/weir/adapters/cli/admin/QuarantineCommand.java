@@ -122,13 +122,17 @@ public final class QuarantineCommand {
             String query = (reason.only == null ? "?" : reason.query() + "&") + "register=" + register;
             ObjectNode total = AdminClient.JSON.createObjectNode();
             for (JsonNode part : new AdminClient(server).postAll("/quarantine/release" + query)) {
-                part.properties().forEach(count -> total.put(
-                        count.getKey(), total.path(count.getKey()).asLong() + count.getValue().asLong()));
+                part.properties()
+                        .forEach(count -> total.put(
+                                count.getKey(),
+                                total.path(count.getKey()).asLong()
+                                        + count.getValue().asLong()));
             }
             output.result(
                     total,
                     released(total, Words.count(total.path("devices").asLong(), "device"))
-                            + "; registered " + Words.count(total.path("registered").asLong(), "device")
+                            + "; registered "
+                            + Words.count(total.path("registered").asLong(), "device")
                             + "; kept " + Words.count(total.path("kept").asLong(), "message") + " in quarantine");
         }
 

@@ -87,7 +87,9 @@ public final class StatusCommand implements Action {
                     consumer.path("feed").asText(),
                     Words.number(consumer.path("lag").asLong()),
                     Words.number(consumer.path("failures").asLong()),
-                    (consumer.at("/lastError/at").asText() + " " + consumer.at("/lastError/message").asText()).strip());
+                    (consumer.at("/lastError/at").asText() + " "
+                                    + consumer.at("/lastError/message").asText())
+                            .strip());
         }
         table.flush();
     }

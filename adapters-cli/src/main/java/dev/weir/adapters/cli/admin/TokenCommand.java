@@ -52,7 +52,8 @@ public final class TokenCommand {
         @Override
         public boolean run(PrintWriter out) throws IOException, InterruptedException {
             if (read.isEmpty() && append.isEmpty() && devices.isEmpty() && !monitor) {
-                throw new IllegalArgumentException("say what the token may do, with --read, --append, --devices or --monitor");
+                throw new IllegalArgumentException(
+                        "say what the token may do, with --read, --append, --devices or --monitor");
             }
             ObjectNode token = JsonNodeFactory.instance.objectNode().put("name", name);
             read.stream().map(String::strip).forEach(token.putArray("read")::add);
@@ -97,7 +98,9 @@ public final class TokenCommand {
                 return "/status,/metrics (monitor)";
             }
             String feeds = AdminClient.joined(token.path("read"));
-            return token.has("devices") ? feeds + " (devices " + AdminClient.joined(token.path("devices")) + ")" : feeds;
+            return token.has("devices")
+                    ? feeds + " (devices " + AdminClient.joined(token.path("devices")) + ")"
+                    : feeds;
         }
     }
 

@@ -64,7 +64,10 @@ public final class DemoCommand implements Action {
     @Nullable
     Path data;
 
-    @Option(names = "--db", paramLabel = "JDBC_URL", description = "Store in PostgreSQL or MariaDB. The demo's data stays there.")
+    @Option(
+            names = "--db",
+            paramLabel = "JDBC_URL",
+            description = "Store in PostgreSQL or MariaDB. The demo's data stays there.")
     @Nullable
     String db;
 

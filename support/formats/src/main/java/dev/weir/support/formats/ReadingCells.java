@@ -16,7 +16,9 @@ public final class ReadingCells {
     public static @Nullable String text(Payload payload) {
         String text = new String(payload.sharedBytes(), UTF_8);
         boolean labelledText = payload.isLabelledJson() || payload.mediaType().startsWith("text/");
-        return labelledText && isPrintable(text) && Arrays.equals(text.getBytes(UTF_8), payload.sharedBytes()) ? text : null;
+        return labelledText && isPrintable(text) && Arrays.equals(text.getBytes(UTF_8), payload.sharedBytes())
+                ? text
+                : null;
     }
 
     /** Returns the attributes as a JSON object. */

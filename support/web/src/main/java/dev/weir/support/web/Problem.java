@@ -102,7 +102,8 @@ public final class Problem extends RuntimeException {
             return new Problem(HttpStatus.GONE, message + "; read the feed again from its start");
         } else if (failure instanceof DamagedStoreException) {
             LOG.log(Level.ERROR, "a request met damaged data", failure);
-            return new Problem(HttpStatus.INTERNAL_SERVER_ERROR, "the store is damaged" + causeForAdmin(message, isAdmin));
+            return new Problem(
+                    HttpStatus.INTERNAL_SERVER_ERROR, "the store is damaged" + causeForAdmin(message, isAdmin));
         } else if (failure instanceof StorageException) {
             return unavailable("storage is unavailable" + causeForAdmin(message, isAdmin));
         } else if (failure instanceof SearchUnfinishedException) {

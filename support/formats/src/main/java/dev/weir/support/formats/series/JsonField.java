@@ -56,7 +56,9 @@ public final class JsonField implements Function<byte[], @Nullable Number> {
         }
         BigDecimal number = null;
         for (int index = 0; !parser.nextValue().isStructEnd(); index++) {
-            if (token == JsonToken.START_ARRAY ? path.matchesElement(index) : path.matchesProperty(parser.currentName())) {
+            if (token == JsonToken.START_ARRAY
+                    ? path.matchesElement(index)
+                    : path.matchesProperty(parser.currentName())) {
                 number = numberAt(path.tail(), parser);
             } else {
                 parser.skipChildren();

@@ -38,8 +38,9 @@ final class JsonFormat implements SourceFormat {
                 Sha256.of(Objects.requireNonNullElse(delivery.topic(), "").getBytes(UTF_8));
         Payload body = delivery.body();
         boolean needsNothing = records.matches() && device == null && id == null && time == null;
-        JsonValue found =
-                needsNothing ? parseIfJson(body) : JsonValue.parse(body.sharedBytes()).at(records);
+        JsonValue found = needsNothing
+                ? parseIfJson(body)
+                : JsonValue.parse(body.sharedBytes()).at(records);
         if (needsNothing && !found.isArray()) {
             boolean relabel = found.isObject() && !body.isLabelledJson();
             return List.of(identified(Mapped.Reading.of(null, "", null, relabel ? found.payload() : body), topic));
