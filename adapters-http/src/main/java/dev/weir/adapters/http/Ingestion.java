@@ -4,7 +4,6 @@ import dev.weir.application.Role;
 import dev.weir.application.Weir;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.device.Via;
-import dev.weir.domain.internal.Text;
 import dev.weir.domain.message.DeviceTime;
 import dev.weir.domain.message.Message;
 import dev.weir.domain.message.Payload;
@@ -41,7 +40,7 @@ final class Ingestion {
         Request request = call.request();
         DeviceId device = request.device();
         String mediaType = Objects.requireNonNullElse(request.text(Headers.CONTENT_TYPE), "");
-        String key = keyOf(request);
+        String key = HttpText.idempotencyKey(request.text(KEY));
         DeviceTime time = timeOf(request);
         boolean byPayload = key.isEmpty() && time == null;
         if (byPayload && !payloadAsIdentity) {
@@ -56,19 +55,6 @@ final class Ingestion {
 
     void events(Call call) {
         receive(call, Body::messages);
-    }
-
-    /** Returns an empty key if the header is absent. */
-    private static String keyOf(Request request) {
-        String header = request.text(KEY);
-        if (header == null) {
-            return "";
-        }
-        String key = HttpText.unquote(header);
-        if (Text.checkedLength("Idempotency-Key", key, Message.MAX_ID_BYTES) == 0) {
-            throw Problem.badRequest("Idempotency-Key is empty");
-        }
-        return key;
     }
 
     private @Nullable DeviceTime timeOf(Request request) {

@@ -1,8 +1,6 @@
 package dev.weir.adapters.mqtt;
 
-import dev.weir.domain.internal.Text;
 import dev.weir.domain.message.DeviceTime;
-import dev.weir.domain.message.Message;
 import dev.weir.domain.message.Payload;
 import dev.weir.domain.source.Delivery;
 import dev.weir.domain.time.TimeSource;
@@ -43,7 +41,7 @@ final class Publications {
         // Each property stands or falls alone, so that a resend keeps its key beside a time that is not valid.
         var defects = new ArrayList<String>();
         Payload body = ifValid(() -> payload(mediaType, bytes), defects).orElseGet(() -> payload("", bytes));
-        String key = ifValid(() -> key(properties), defects).orElse("");
+        String key = ifValid(() -> HttpText.idempotencyKey(userProperty(properties, KEY)), defects).orElse("");
         DeviceTime time = ifValid(() -> time(properties, clock), defects).orElse(null);
         return new Delivery(topic, Map.of(), body, key, time, defects.isEmpty() ? null : String.join("; ", defects));
     }
@@ -65,18 +63,6 @@ final class Publications {
     private static Payload payload(String mediaType, byte[] bytes) {
         return Payload.sharing(
                 mediaType.isEmpty() && Json.embeddable(bytes) != null ? "application/json" : mediaType, bytes);
-    }
-
-    private static String key(MqttProperties properties) {
-        String value = userProperty(properties, KEY);
-        if (value == null) {
-            return "";
-        }
-        String key = HttpText.unquote(value);
-        if (Text.checkedLength(KEY, key, Message.MAX_ID_BYTES) == 0) {
-            throw new IllegalArgumentException(KEY + " is empty");
-        }
-        return key;
     }
 
     private static @Nullable String userProperty(MqttProperties properties, String name) {

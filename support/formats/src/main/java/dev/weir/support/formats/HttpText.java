@@ -3,10 +3,13 @@ package dev.weir.support.formats;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.domain.internal.Text;
+import dev.weir.domain.message.Message;
 import java.net.URLDecoder;
 import java.nio.charset.CharacterCodingException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The encodings of text in headers and paths. UTF-8 is strict, since replacing malformed bytes would give two different
@@ -37,5 +40,21 @@ public final class HttpText {
     public static String unquote(String value) {
         Matcher quoted = QUOTED.matcher(value);
         return quoted.matches() ? quoted.group(1).replaceAll("(?s)\\\\(.)", "$1") : value;
+    }
+
+    /**
+     * Returns the key that an {@code Idempotency-Key} gives, quoted or not; an empty one for null.
+     *
+     * @throws IllegalArgumentException if it is empty or too long
+     */
+    public static String idempotencyKey(@Nullable String value) {
+        if (value == null) {
+            return "";
+        }
+        String key = unquote(value);
+        if (Text.checkedLength("Idempotency-Key", key, Message.MAX_ID_BYTES) == 0) {
+            throw new IllegalArgumentException("Idempotency-Key is empty");
+        }
+        return key;
     }
 }

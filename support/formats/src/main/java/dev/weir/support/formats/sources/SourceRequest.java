@@ -3,7 +3,6 @@ package dev.weir.support.formats.sources;
 import dev.weir.domain.Internal;
 import dev.weir.domain.internal.Text;
 import dev.weir.domain.message.DeviceTime;
-import dev.weir.domain.message.Message;
 import dev.weir.domain.message.Payload;
 import dev.weir.domain.source.Delivery;
 import dev.weir.domain.source.SourceFormat;
@@ -65,7 +64,7 @@ public final class SourceRequest {
                 null,
                 properties,
                 Payload.sharing(header("Content-Type").orElse(""), body),
-                header("Idempotency-Key").map(SourceRequest::key).orElse(""),
+                header("Idempotency-Key").map(HttpText::idempotencyKey).orElse(""),
                 header("Weir-Time")
                         .map(text -> DeviceTime.parse("Weir-Time", text, nowMs))
                         .orElse(null));
@@ -91,13 +90,5 @@ public final class SourceRequest {
 
     private Optional<String> header(String name) {
         return Optional.ofNullable(headers.apply(name));
-    }
-
-    private static String key(String header) {
-        String key = HttpText.unquote(header);
-        if (Text.checkedLength("Idempotency-Key", key, Message.MAX_ID_BYTES) == 0) {
-            throw new IllegalArgumentException("Idempotency-Key is empty");
-        }
-        return key;
     }
 }
