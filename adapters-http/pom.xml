@@ -37,6 +37,13 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
+      <!-- The console's plots. ConsoleFiles names this version too. -->
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-testkit</artifactId>
       <scope>test</scope>

@@ -1,66 +1,25 @@
 // Each action changes what the operator saw and meant, and nothing else.
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
-import { connect } from "node:net";
-import { tmpdir } from "node:os";
 import { once } from "node:events";
-import { after, before, test } from "node:test";
-import { setTimeout } from "node:timers/promises";
-import { inspect, open, region, sees, startBrowser, startWeir } from "./rig.js";
+import { connect } from "node:net";
+import { test } from "node:test";
+import { useNode } from "./fixture.js";
+import { click, confirm, copied, inspect, region, sees, until } from "./rig.js";
 
-const TOKEN = "the-admin-token-of-this-test";
 // A Teltonika frame with a right CRC, in a codec that Weir does not decode.
 const UNDECODABLE = Buffer.from("0000000000000003100101000095c1", "hex");
-const data = mkdtempSync(`${tmpdir()}/weir-console-`);
-let browser;
-let server;
+const node = useNode({ flags: { "--teltonika-port": "0" } });
+const { admin, get } = node;
 
-before(async () => {
-  browser = await startBrowser();
-  server = await startWeir(
-    ["serve", "--data", data, "--http-port", "0", "--tcp-port", "off", "--teltonika-port", "0"],
-    {
-      WEIR_ADMIN_TOKEN: TOKEN,
-    },
-  );
-});
-
-after(async () => {
-  await Promise.all([browser?.close(), server?.stop()]);
-  rmSync(data, { recursive: true });
-});
-
-function admin(method, path, body) {
-  const headers = { Authorization: `Bearer ${TOKEN}`, "Content-Type": "application/json" };
-  return fetch(server.address + path, { method, headers, body: body && JSON.stringify(body) });
-}
-
-const get = async (path) => (await admin("GET", path)).json();
-
-async function send(device, key, secret) {
-  const headers = { "Idempotency-Key": key, ...(secret && { Authorization: `Bearer ${secret}` }) };
-  return (await fetch(`${server.address}devices/${device}/readings`, { method: "POST", headers, body: "1" })).status;
-}
+const send = (device, key, secret) => node.send(device, key, "1", { secret });
 
 async function sendUndecodable(imei) {
-  const socket = connect(/^teltonika .*:(\d+)$/m.exec(server.banner)[1], "127.0.0.1");
+  const socket = connect(/^teltonika .*:(\d+)$/m.exec(node.server.banner)[1], "127.0.0.1");
   socket.resume().end(Buffer.concat([Buffer.from([0, imei.length]), Buffer.from(imei), UNDECODABLE]));
   await once(socket, "close");
 }
 
-async function until(condition) {
-  while (!(await condition())) await setTimeout(20);
-}
-
 const held = async (device) => (await get(`quarantine/${device}`)).map(({ messageId }) => messageId);
-
-async function signedIn(t, path) {
-  const page = await open(t, browser, `${server.address}#token=${TOKEN}`);
-  await page.goto(`${server.address}#/${path}`);
-  return page;
-}
-
-const click = (place, name) => place.getByRole("button", { name, exact: true }).click();
 
 for (const [verb, result] of [
   ["Drop", "Dropped"],
@@ -73,7 +32,7 @@ for (const [verb, result] of [
     await admin("PUT", `devices/${device}`, { via: "any" });
     await sendUndecodable(device);
     await until(async () => (await held(device)).length === 2);
-    const page = await signedIn(t, "quarantine");
+    const page = await node.open(t, "quarantine");
     await click(page.getByRole("row", { name: `${device} undecodable` }), verb);
     await sendUndecodable(device);
     await until(async () => (await held(device)).length === 3);
@@ -86,27 +45,27 @@ for (const [verb, result] of [
 }
 
 test("Drop on a device's page takes only the messages that it lists", async (t) => {
-  for (const key of "1234567") await send("seven", key);
-  await until(async () => (await held("seven")).length === 7);
-  const page = await signedIn(t, "devices/seven");
+  for (let key = 1; key <= 27; key++) await send("many", String(key));
+  await until(async () => (await held("many")).length === 27);
+  const page = await node.open(t, "devices/many");
 
-  await click(page, "Drop");
-  await click(page.getByRole("dialog"), "Drop");
+  await confirm(page, "Drop");
 
-  await sees(page, "Dropped 5 messages");
-  assert.deepEqual(await held("seven"), ["6", "7"]);
+  await sees(page, "Dropped 25 messages");
+  assert.deepEqual(await held("many"), ["26", "27"]);
 });
 
 for (const [action, verb] of [
   ["Slow down", "Save"],
   ["Disable", "Disable"],
   ["Way in", "Save"],
-  ["New secret", "Make a secret"],
+  ["Change secret", "Save"],
+  ["Rename", "Save"],
 ]) {
   test(`${action}, in a dialog that was open during an erasure, registers nothing`, async (t) => {
     const path = `devices/stale-${action.replace(" ", "-")}`;
     await admin("PUT", path, { secret: "s3cret" });
-    const page = await signedIn(t, path);
+    const page = await node.open(t, path);
     await click(page, action);
     await admin("DELETE", path);
 
@@ -118,14 +77,14 @@ for (const [action, verb] of [
 }
 
 async function startRegistering(t, id) {
-  const page = await signedIn(t, "devices");
+  const page = await node.open(t, "devices");
   await click(page, "Register a device");
   await page.getByRole("textbox", { name: "Id", exact: true }).fill(id);
   return page;
 }
 
 async function copySecret(page) {
-  const secret = await page.getByRole("dialog", { name: "The secret of" }).getByRole("textbox").inputValue();
+  const secret = await copied(page, "Secret");
   await click(page, "Done");
   return secret;
 }
@@ -136,8 +95,8 @@ test("a new device gets a random secret, which is shown once and can be replaced
   const first = await copySecret(page);
   assert.deepEqual([await send("random", "1"), await send("random", "1", first)], [401, 202]);
 
-  await click(page, "New secret");
-  await click(page, "Make a secret");
+  await click(page, "Change secret");
+  await click(page, "Save");
   const second = await copySecret(page);
 
   assert.deepEqual([await send("random", "2", first), await send("random", "2", second)], [401, 202]);
@@ -147,7 +106,7 @@ test("a new device gets a random secret, which is shown once and can be replaced
 
 test("a device can be registered with the secret that it already has", async (t) => {
   const page = await startRegistering(t, "own");
-  await page.getByRole("combobox").selectOption("own");
+  await page.getByRole("dialog").getByRole("combobox").selectOption("own");
   await page.getByLabel("Its secret").fill("burnt in");
   await inspect(page, "register");
   await click(page, "Register");
@@ -158,7 +117,7 @@ test("a device can be registered with the secret that it already has", async (t)
 
 test("a tracker is registered without a secret, and its way in is shown and can be changed", async (t) => {
   const page = await startRegistering(t, "tracker");
-  await page.getByRole("combobox").selectOption("none");
+  await page.getByRole("dialog").getByRole("combobox").selectOption("none");
   await click(page, "Register");
   await sees(region(page, "Device"), "not set");
 
@@ -173,4 +132,37 @@ test("a tracker is registered without a secret, and its way in is shown and can 
     await sees(region(page, "Device"), shown);
     assert.equal(await send("tracker", "1"), status);
   }
+});
+
+test("a name can be changed and taken away, and nothing else changes", async (t) => {
+  await admin("PUT", "devices/named", { name: "Cellar", secret: "s3cret" });
+  const page = await node.open(t, "devices/named");
+
+  for (const name of ["<b>Attic</b>", ""]) {
+    await click(page, "Rename");
+    await page.getByRole("textbox", { name: "Name" }).fill(name);
+    await click(page, "Save");
+
+    await page.locator("dialog").waitFor({ state: "detached" });
+    const device = await get("devices/named");
+    assert.deepEqual([device.name, device.hasSecret], [name || null, true]);
+    if (name) await sees(region(page, "Device"), name);
+  }
+});
+
+test("a secret can be replaced by one that the device has, and taken away", async (t) => {
+  await admin("PUT", "devices/rekeyed", { secret: "old" });
+  const page = await node.open(t, "devices/rekeyed");
+  const change = async (kind, secret) => {
+    await click(page, "Change secret");
+    await page.getByRole("combobox").selectOption(kind);
+    if (secret) await page.getByLabel("Its secret").fill(secret);
+    await click(page, "Save");
+    await page.locator("dialog").waitFor({ state: "detached" });
+  };
+
+  await change("own", "new");
+  assert.deepEqual([await send("rekeyed", "1", "old"), await send("rekeyed", "1", "new")], [401, 202]);
+  await change("none");
+  assert.equal(await send("rekeyed", "2"), 202);
 });

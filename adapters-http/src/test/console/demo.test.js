@@ -15,7 +15,7 @@ after(() => Promise.all([browser?.close(), demo?.stop()]));
 
 test("the noisy device and the wrong clock are found", async (t) => {
   const page = await open(t, browser, demo.address);
-  await page.getByRole("link", { name: "Devices" }).click();
+  await page.getByRole("link", { name: "Activity" }).click();
   await sees(region(page, "Noisiest").getByRole("row").nth(1), "chatterbox-0", PATIENCE_MS);
   await sees(region(page, "Most resends").getByRole("row").nth(1), "chatterbox-0", PATIENCE_MS);
   await sees(region(page, "Clock off").getByRole("row", { name: "wrong-clock-0" }), "9 h ahead");
@@ -43,19 +43,14 @@ test("with the database slowed, the console names the step, shows devices paced,
   await inspect(page, "recovered");
 });
 
-test("the device that fell silent is found", async (t) => {
-  const page = await open(t, browser, demo.address);
-  await page.getByRole("link", { name: "Devices" }).click();
-  await sees(region(page, "Gone silent"), "flat-battery-0", PATIENCE_MS);
-});
-
 for (const [name, options] of Object.entries({ desktop: DESKTOP, phone: { ...PHONE, colorScheme: "dark" } })) {
   test(`each page shows the fleet, fits and is accessible on a ${name}`, async (t) => {
     const page = await open(t, browser, demo.address, options);
     for (const [path, text] of [
       ["", "devices sent in the last minute"],
       ["devices", "sim-100"],
-      ["devices/sim-7", "the table has the last"],
+      ["devices/sim-7", /values? · min/],
+      ["activity", "chatterbox-0"],
       ["quarantine", "unknown device"],
       ["feeds", "latest"],
       ["feeds/readings", "volts"],
@@ -67,6 +62,13 @@ for (const [name, options] of Object.entries({ desktop: DESKTOP, phone: { ...PHO
     }
   });
 }
+
+// Late, since the device must first be quiet for long enough.
+test("the device that fell silent is found", async (t) => {
+  const page = await open(t, browser, demo.address);
+  await page.getByRole("link", { name: "Activity" }).click();
+  await sees(region(page, "Gone silent"), "flat-battery-0", PATIENCE_MS);
+});
 
 test("nothing was lost, and the log told of the throttling and its end", async () => {
   const { status, output } = await demo.stop();

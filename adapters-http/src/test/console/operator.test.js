@@ -1,59 +1,16 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { after, before, test } from "node:test";
-import { inspect, open, PHONE, region, sees, startBrowser, startWeir } from "./rig.js";
+import { test } from "node:test";
+import { useNode } from "./fixture.js";
+import { copied, inspect, open, PHONE, press, region, sees } from "./rig.js";
 
 const TOKEN = "a token, with spaces";
 const MARKUP = `<img src=x onerror="document.title='run'">/%#?&`;
-const data = mkdtempSync(`${tmpdir()}/weir-console-`);
-let browser;
-let server;
+const node = useNode({ token: TOKEN });
 
-const serve = (port) =>
-  startWeir(["serve", "--data", data, "--http-port", port, "--tcp-port", "off", "--teltonika-port", "off"], {
-    WEIR_ADMIN_TOKEN: TOKEN,
-  });
-
-before(async () => {
-  browser = await startBrowser();
-  server = await serve("0");
-});
-
-after(async () => {
-  await Promise.all([browser?.close(), server?.stop()]);
-  rmSync(data, { recursive: true });
-});
-
-function request(method, path, body, headers) {
-  const all = { Authorization: `Bearer ${TOKEN}`, "Content-Type": "application/json", ...headers };
-  return fetch(server.address + path, { method, body, headers: all });
-}
-
-async function send(device, key, body, secret = TOKEN) {
-  const headers = { "Idempotency-Key": key, Authorization: `Bearer ${secret}` };
-  return (await request("POST", `devices/${encodeURIComponent(device)}/readings`, body, headers)).status;
-}
-
-async function signedIn(t, path = "", options = undefined) {
-  const page = await open(t, browser, `${server.address}#token=${encodeURIComponent(TOKEN)}`, options);
-  await page.goto(`${server.address}#/${path}`);
-  return page;
-}
-
-/** Uses nothing but Tab and Enter. */
-async function press(page, name) {
-  await page.locator("a:visible, button:visible").filter({ hasText: name }).first().waitFor();
-  for (let tabs = 0; tabs < 100; tabs++) {
-    await page.keyboard.press("Tab");
-    const focused = await page.evaluate(() => document.activeElement.closest("a, button")?.textContent);
-    if (focused === name) return page.keyboard.press("Enter");
-  }
-  assert.fail(`Tab does not reach ${name}`);
-}
+const send = (device, key, body, secret) => node.send(device, key, body, { secret });
 
 test("a wrong token is refused, and a right one works as it is pasted, until signing out", async (t) => {
-  const page = await open(t, browser, server.address);
+  const page = await open(t, node.browser, node.server.address);
   await page.getByLabel("Admin token").fill("wrong ✗");
   await page.keyboard.press("Enter");
   await sees(page, "does not accept that token");
@@ -68,7 +25,7 @@ test("a wrong token is refused, and a right one works as it is pasted, until sig
 });
 
 test("each page of a new server says that it is empty, and why", async (t) => {
-  const page = await signedIn(t);
+  const page = await node.open(t);
   for (const [path, text] of [
     ["", "No device has sent anything"],
     ["devices", "No device is registered yet"],
@@ -76,17 +33,19 @@ test("each page of a new server says that it is empty, and why", async (t) => {
     ["quarantine", "Nothing is in quarantine"],
     ["feeds/readings", "Waiting for the next entry"],
     ["feeds/absent", /no feed.*absent/i],
+    ["tokens", "There are no tokens yet"],
+    ["activity", "No device has resent anything"],
     ["bus", "does not run the bus"],
     ["nowhere", "No such page"],
   ]) {
-    await page.goto(`${server.address}#/${path}`);
+    await page.goto(`${node.server.address}#/${path}`);
     await sees(page, text);
     await inspect(page, `empty-${path.replace("/", "-") || "pipeline"}`);
   }
 });
 
 test("a device is registered, slowed, disabled and erased by keyboard alone", async (t) => {
-  const page = await signedIn(t);
+  const page = await node.open(t);
   await press(page, "Devices");
   await press(page, "Register a device");
   await page.keyboard.type(`${"x".repeat(129)}\n`);
@@ -95,7 +54,7 @@ test("a device is registered, slowed, disabled and erased by keyboard alone", as
   await page.keyboard.press("Escape");
   await page.keyboard.press("Enter");
   await page.keyboard.type("meter-17 \n");
-  const secret = await page.getByRole("dialog", { name: "The secret of" }).getByRole("textbox").inputValue();
+  const secret = await copied(page, "Secret");
   await inspect(page, "secret");
   await press(page, "Done");
   await page.getByRole("heading", { name: "meter-17", exact: true }).waitFor();
@@ -112,7 +71,7 @@ test("a device is registered, slowed, disabled and erased by keyboard alone", as
   await press(page, "Disable");
   await sees(region(page, "Device"), "disabled");
   assert.equal(await send("meter-17", "3", "{}", secret), 403);
-  await press(page, "Devices");
+  await press(page, "Activity");
   await sees(region(page, "Refused").getByRole("row", { name: "meter-17" }), "disabled");
   await press(page, "meter-17");
 
@@ -124,8 +83,8 @@ test("a device is registered, slowed, disabled and erased by keyboard alone", as
 test("markup in an id or a payload is text, from quarantine to the feed, and digits are exact", async (t) => {
   const payload = `{"note":${JSON.stringify(MARKUP)},"serial":9223372036854775807,"kwh":1.5}`;
   await send(MARKUP, "1", payload);
-  const tail = await signedIn(t, "feeds/readings");
-  const page = await signedIn(t, "quarantine", PHONE);
+  const tail = await node.open(t, "feeds/readings");
+  const page = await node.open(t, "quarantine", PHONE);
   await page.getByRole("link", { name: MARKUP }).click();
   await sees(region(page, "In quarantine"), payload);
 
@@ -134,7 +93,7 @@ test("markup in an id or a payload is text, from quarantine to the feed, and dig
 
   await sees(page, "Stored 1 reading,");
   await sees(region(page, "Readings"), payload);
-  await page.getByRole("img", { name: "kwh ends at 1.5" }).waitFor();
+  await page.getByRole("img", { name: "kwh: average ends at 1.5" }).waitFor();
   await sees(tail, payload);
   await inspect(page, "markup");
   for (const tab of [page, tail]) assert.equal(await tab.locator("main img").count(), 0);
@@ -142,10 +101,10 @@ test("markup in an id or a payload is text, from quarantine to the feed, and dig
 
 test("messages in quarantine are dropped only once that is confirmed", async (t) => {
   await send("stranger", "1", "{}");
-  const page = await signedIn(t, "quarantine");
+  const page = await node.open(t, "quarantine");
   await page.getByRole("button", { name: "Drop" }).click();
   await page.getByRole("button", { name: "Cancel" }).click();
-  assert.equal((await (await request("GET", "status")).json()).quarantined, 1);
+  assert.equal((await node.get("status")).quarantined, 1);
 
   await page.getByRole("button", { name: "Drop" }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Drop" }).click();
@@ -154,15 +113,15 @@ test("messages in quarantine are dropped only once that is confirmed", async (t)
 });
 
 test("a stopped server shows as disconnected, and after its restart the ledger is as it was", async (t) => {
-  const page = await signedIn(t);
+  const page = await node.open(t);
   const ledger = () => page.locator(".ledger .number").allTextContents();
   await sees(page.locator("[data-place=dropped] .number"), "1");
   assert.deepEqual(await ledger(), ["3", "1", "0", "0", "0", "1", "1"]);
 
-  await server.stop();
+  await node.server.stop();
   await sees(page, /cannot be reached\. What you see is from/);
   await inspect(page, "disconnected");
-  server = await serve(new URL(server.address).port);
+  await node.start();
 
   await sees(region(page, "Summary"), "All is well");
   assert.deepEqual(await ledger(), ["3", "1", "0", "0", "0", "1", "1"]);

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 /** The files that the jar serves. The console's hold no data, so they need no token. */
 final class ConsoleFiles {
     private static final Pattern ASSET = Pattern.compile("[a-z-]{1,40}\\.(js|css|svg)");
+    private static final String UPLOT = "META-INF/resources/webjars/uplot/1.6.30/dist/";
+    private static final Map<String, String> FROM_WEBJARS =
+            Map.of("console/uplot.js", UPLOT + "uPlot.esm.js", "console/uplot.css", UPLOT + "uPlot.min.css");
     private static final Map<String, String> MEDIA_TYPES = Map.of(
             "html", "text/html; charset=utf-8",
             "js", "text/javascript; charset=utf-8",
@@ -60,7 +63,11 @@ final class ConsoleFiles {
     }
 
     private static byte @Nullable [] read(String path) {
-        try (InputStream in = ConsoleFiles.class.getResourceAsStream(path)) {
+        String webJar = FROM_WEBJARS.get(path);
+        // On the module path, a class finds only its own module's resources.
+        try (InputStream in = webJar == null
+                ? ConsoleFiles.class.getResourceAsStream(path)
+                : ConsoleFiles.class.getClassLoader().getResourceAsStream(webJar)) {
             return in == null ? null : in.readAllBytes();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

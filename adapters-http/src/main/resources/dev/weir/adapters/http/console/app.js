@@ -1,25 +1,30 @@
 // Signs in, and shows the page that the address names.
+import { activityPage, rankingPage } from "./activity.js";
+import { address, decode } from "./address.js";
 import { session } from "./api.js";
 import { busPage } from "./bus.js";
 import { demoSwitch } from "./demo.js";
 import { devicePage } from "./device.js";
 import { devicesPage } from "./devices.js";
-import { h } from "./dom.js";
 import { feedPage, feedsPage } from "./feeds.js";
-import { button, card, empty } from "./parts.js";
+import { button, missingPage } from "./parts.js";
 import { pipelinePage } from "./pipeline.js";
 import { turns } from "./poll.js";
 import { quarantinePage } from "./quarantine.js";
 import { signInPage } from "./sign-in.js";
 import { showSummary } from "./summary.js";
+import { tokensPage } from "./tokens.js";
 
 const PAGES = new Map([
   ["", pipelinePage],
   ["devices", devicesPage],
   ["devices/", devicePage],
+  ["activity", activityPage],
+  ["activity/", rankingPage],
   ["quarantine", quarantinePage],
   ["feeds", feedsPage],
   ["feeds/", feedPage],
+  ["tokens", tokensPage],
   ["bus", busPage],
 ]);
 
@@ -32,50 +37,38 @@ let nextPage;
 function start(refusal) {
   const signal = nextSession();
   nextPage = turns(signal);
-  nav.hidden = !session.token;
+  nav.hidden = !session.isOpen;
   document.querySelector("dialog")?.close();
   document.querySelector("#summary").replaceChildren();
   document.body.className = "";
   tools.replaceChildren();
-  if (!session.token) {
+  if (!session.isOpen) {
     document.title = "Sign in · Weir";
     main.replaceChildren(signInPage(refusal, () => start()));
     main.querySelector("input").focus();
     return;
   }
   if (sessionStorage.getItem("weir.demo")) tools.append(demoSwitch(signal));
-  tools.append(button("Sign out", () => session.end(), { class: "quiet" }));
+  if (session.token) tools.append(button("Sign out", () => session.end(), { class: "quiet" }));
   showSummary(signal);
   showPage();
 }
 
 function showPage() {
-  const [, section, subject] = /^#?\/?([^/]*)(?:\/(.+))?/.exec(location.hash);
+  const { section, subject } = address();
+  document.querySelector("dialog")?.close();
   const page = PAGES.get(subject ? `${section}/` : section) ?? missingPage;
-  main.replaceChildren(...page(nextPage(), subject && decode(subject)));
+  main.replaceChildren(...page(nextPage(), subject));
   document.title = `${main.querySelector("h1").textContent} · Weir`;
   for (const link of nav.children) link.ariaCurrent = link.hash === `#/${section}` ? "page" : null;
 }
 
-function missingPage() {
-  return [h("h1", {}, "No such page"), card("Not found", empty("The address names no page of the console."))];
-}
-
-function decode(text) {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    // Typed by hand, with a bare percent sign.
-    return text;
-  }
-}
-
 /** Takes the token from an address such as the demo prints, and leaves it out of the history. */
 function signInFromAddress() {
-  const given = new URLSearchParams(location.hash.slice(1));
-  if (!location.hash.startsWith("#token=")) return false;
-  session.begin(given.get("token"));
-  if (given.has("demo")) sessionStorage.setItem("weir.demo", "yes");
+  const [, token, demo] = /^#token=(.*?)(&demo)?$/.exec(location.hash) ?? [];
+  if (token === undefined) return false;
+  session.begin(decode(token));
+  if (demo) sessionStorage.setItem("weir.demo", "yes");
   history.replaceState(null, "", "#/");
   return true;
 }
@@ -84,7 +77,7 @@ addEventListener("signedout", (event) => start(event.detail));
 addEventListener("hashchange", () => {
   if (signInFromAddress()) {
     start();
-  } else if (session.token) {
+  } else if (session.isOpen) {
     showPage();
     main.focus({ preventScroll: true });
     scrollTo(0, 0);
@@ -92,4 +85,5 @@ addEventListener("hashchange", () => {
 });
 document.querySelector("#skip").onclick = () => main.focus();
 signInFromAddress();
+if (!session.token) await session.askHost();
 start();

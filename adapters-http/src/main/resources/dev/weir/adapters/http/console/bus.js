@@ -1,7 +1,8 @@
 import { get } from "./api.js";
-import { h, update } from "./dom.js";
+import { h } from "./dom.js";
 import { bytes, count, rate, words } from "./format.js";
 import { badge, card, empty, exact, facts, hint, live, table } from "./parts.js";
+import { turns } from "./poll.js";
 import { onPulse } from "./pulse.js";
 
 const SERVICES_SHOWN = 100;
@@ -14,12 +15,14 @@ const SERVICE_COLUMNS = [
 
 export function busPage(signal) {
   const place = h("div");
+  const nextTurn = turns(signal);
+  let running;
   onPulse(signal, ({ roles }) => {
-    if (!roles.includes("bus")) {
-      update(place, card("No bus here", empty("This node does not run the bus. Start it with bus among its --roles.")));
-    } else if (!place.hasChildNodes()) {
-      place.append(statistics(signal));
-    }
+    if (running === roles.includes("bus")) return;
+    running = roles.includes("bus");
+    const turn = nextTurn();
+    const absent = empty("This node does not run the bus. Start it with bus among its --roles.");
+    place.replaceChildren(running ? statistics(turn) : card("No bus here", absent));
   });
   return [h("h1", {}, "Bus"), place];
 }
@@ -78,12 +81,10 @@ function services(bus) {
   const longestFirst = bus.services.toSorted((one, other) => other.waiting - one.waiting);
   return card(
     "Services",
-    table(
-      "Services",
-      SERVICE_COLUMNS,
-      longestFirst.slice(0, SERVICES_SHOWN),
-      "No worker offers a service, and no request waits for one.",
-    ),
+    table("Services", SERVICE_COLUMNS, longestFirst.slice(0, SERVICES_SHOWN), {
+      key: ({ name }) => name,
+      none: "No worker offers a service, and no request waits for one.",
+    }),
     longestFirst.length > SERVICES_SHOWN &&
       hint(`The ${SERVICES_SHOWN} longest queues of ${count(longestFirst.length)}.`),
   );

@@ -1,18 +1,20 @@
 // What an operator can do to a device. Each takes what to do once it has worked.
-import { call, find, url } from "./api.js";
-import { ask, field, tell } from "./dialog.js";
+import { deviceAddress } from "./address.js";
+import { call, find, resource } from "./api.js";
+import { sendCommand } from "./commands.js";
+import { ask, choice, field, tellSecret } from "./dialog.js";
 import { h, update } from "./dom.js";
 import { duration } from "./format.js";
 import { badge, exact, hint, notify } from "./parts.js";
 
-const WAYS_IN = ["native", "teltonika", "http", "bus", "any"];
+const WAYS_IN = ["native", "teltonika", "http", "mqtt", "bus", "any"];
 const SECRETS = {
   random: "Make a random secret",
   own: "Use a secret that the device already has",
   none: "No secret: a tracker that cannot show one",
 };
 
-const save = async (id, body, headers) => (await call("PUT", url`devices/${id}`, { body, headers })).data;
+const save = async (id, body, headers) => (await call("PUT", resource("devices/{}", id), { body, headers })).data;
 
 /** Without the condition, a dialog that was open during an erasure would register the device again. */
 async function change(id, body) {
@@ -23,57 +25,79 @@ async function change(id, body) {
   }
 }
 
+/** Registers a device whose id is still to be typed, and opens its page. */
+export function registerNew() {
+  register("", (id) => location.assign(deviceAddress(id)));
+}
+
 export function register(knownId, done) {
-  const ownSecret = h("div");
-  const onchange = ({ target }) => {
-    const input = { name: "secret", type: "password", autocomplete: "new-password", required: true };
-    update(ownSecret, target.value === "own" && field("Its secret", input));
-  };
-  const kinds = Object.entries(SECRETS).map(([value, text]) => h("option", { value }, text));
   ask({
     title: "Register a device",
     content: [
       field("Id", { name: "id", value: knownId, required: true, readonly: knownId !== "" }),
       field("Name (optional)", { name: "name" }),
-      h("label", {}, "Secret", h("select", { name: "kind", onchange }, kinds)),
-      ownSecret,
-      hint("A device with a secret must show it each time. Without one, anyone who knows the id can send in its name."),
+      secretFields(),
     ],
     verb: "Register",
-    async act({ id: typed, name, kind, secret }) {
+    async act({ id: typed, name, ...form }) {
       const id = knownId || typed.trim();
-      if (await find(url`devices/${id}`)) throw new Error("That device is registered already.");
-      const device = await save(id, {
-        name: name || undefined,
-        secret,
-        generateSecret: kind === "random" || undefined,
-      });
+      if (await find(resource("devices/{}", id))) throw new Error("That device is registered already.");
+      const device = await save(id, { name: name || undefined, ...secretOf(form) });
       notify("Registered ", exact(id), ".");
       return device;
     },
-    after: (device) => (device.secret ? showSecret(device, () => done(device.id)) : done(device.id)),
+    after: (device) => showSecret(device, () => done(device.id)),
   });
 }
 
-export function renewSecret({ id }, done) {
+export function rename({ id, name }, done) {
   ask({
-    title: ["New secret for ", exact(id)],
-    content: h("p", {}, "The device will be refused until it shows the new secret."),
-    verb: "Make a secret",
-    act: () => change(id, { generateSecret: true }),
+    title: ["Name of ", exact(id)],
+    content: [field("Name", { name: "name", value: name }), hint("A label to search by. The id stays as it is.")],
+    verb: "Save",
+    async act(form) {
+      await change(id, { name: form.name.trim() || null });
+      notify("Saved.");
+      done();
+    },
+  });
+}
+
+export function changeSecret({ id }, done) {
+  ask({
+    title: ["Change the secret of ", exact(id)],
+    content: [h("p", {}, "Its present secret, if it has one, stops working at once."), secretFields()],
+    verb: "Save",
+    async act(form) {
+      const device = await change(id, secretOf(form));
+      notify("Saved.");
+      return device;
+    },
     after: (device) => showSecret(device, done),
   });
 }
 
+function secretFields() {
+  const ownSecret = h("div");
+  const onchange = ({ target }) => {
+    const input = { name: "secret", type: "password", autocomplete: "new-password", required: true };
+    update(ownSecret, target.value === "own" && field("Its secret", input));
+  };
+  return [
+    choice("Secret", Object.entries(SECRETS), { name: "kind", onchange }),
+    ownSecret,
+    hint("A device with a secret must show it each time. Without one, anyone who knows the id can send in its name."),
+  ];
+}
+
+function secretOf({ kind, secret = null }) {
+  return kind === "random" ? { generateSecret: true } : { secret };
+}
+
+/** Only a secret that Weir has just made is in the answer. */
 function showSecret({ id, secret }, after) {
-  tell({
-    title: ["The secret of ", exact(id)],
-    content: [
-      field("Secret", { value: secret, readonly: true, onfocus: ({ target }) => target.select() }),
-      hint("Copy it to the device now. Weir keeps only its hash, and cannot show it again."),
-    ],
-    after,
-  });
+  if (secret) tellSecret(id, secret, sendCommand(id, secret), after);
+  else after();
 }
 
 export function changeWayIn({ id, via }, done) {
@@ -147,7 +171,7 @@ export function erase(id, done) {
     verb: "Erase",
     danger: true,
     async act() {
-      await call("DELETE", url`devices/${id}`);
+      await call("DELETE", resource("devices/{}", id));
       notify("Erasing ", exact(id), ". Its readings go in the background.");
       done();
     },

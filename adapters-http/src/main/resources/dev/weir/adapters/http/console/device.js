@@ -1,60 +1,35 @@
 // One device: its registration, what this node has seen of it, and its readings.
-import { find, get, url } from "./api.js";
-import { changeWayIn, erase, register, renewSecret, slowDown, stateBadges, toggle } from "./device-actions.js";
+import { find, get, resource, url } from "./api.js";
+import { changeSecret, changeWayIn, erase, register, rename, slowDown, stateBadges, toggle } from "./device-actions.js";
 import { h } from "./dom.js";
 import { payload } from "./entries.js";
-import { count, moment, offset, words } from "./format.js";
-import { button, card, exact, facts, hint, live, table } from "./parts.js";
+import { count, moment, offset } from "./format.js";
+import { button, card, exact, facts, live } from "./parts.js";
 import { ago } from "./pulse.js";
-import { quarantineActions } from "./quarantine.js";
-import { newestReading, readings } from "./readings.js";
-
-const HELD_SHOWN = 5;
-const HELD_COLUMNS = [
-  ["Received", ({ receivedAt }) => moment(receivedAt), "time"],
-  ["Reason", ({ reason }) => words(reason), "time"],
-  ["Payload", payload],
-];
+import { quarantinedMessages } from "./quarantine.js";
+import { readings } from "./readings.js";
 
 export function devicePage(signal, id) {
   const about = live(signal, 3000, async () => {
-    const [device, activity, held] = await Promise.all([
-      find(url`devices/${id}`, signal),
-      find(url`activity/${id}`, signal),
-      get(url`quarantine/${id}?limit=${HELD_SHOWN}`, signal),
+    const [device, activity] = await Promise.all([
+      find(resource("devices/{}", id), signal),
+      find(resource("activity/{}", id), signal),
     ]);
-    const lastSeenAt = activity?.lastSeenAt ?? (await newestReading(id, signal))?.receivedtime;
-    return h(
-      "div",
-      { class: "stack" },
-      card(
-        "Device",
-        facts(...registration(device, activity), ...behaviour(activity, lastSeenAt)),
-        actions(id, device, about.refresh),
-      ),
-      held.length > 0 &&
-        card(
-          "In quarantine",
-          table("Messages in quarantine", HELD_COLUMNS, held),
-          held.length === HELD_SHOWN &&
-            hint(
-              `These are the oldest ${HELD_SHOWN}. To act on all, open `,
-              h("a", { href: "#/quarantine" }, "Quarantine"),
-              ".",
-            ),
-          quarantineActions(
-            {
-              device: id,
-              messages: held.length,
-              lastNumber: held.at(-1).number,
-              someUnmapped: held.some(({ reason }) => reason === "unmapped"),
-            },
-            about.refresh,
-          ),
-        ),
+    const lastSeenAt = activity?.lastSeenAt ?? (await lastReceivedAt(id, signal));
+    return card(
+      "Device",
+      facts(...registration(device, activity), ...behaviour(activity, lastSeenAt)),
+      actions(id, device, about.refresh),
     );
   });
-  return [h("h1", {}, exact(id)), about, readings(signal, id)];
+  const stored = readings(signal, id);
+  const held = quarantinedMessages(signal, id, () => [about, held, stored].forEach((part) => part.refresh()));
+  held.classList.add("optional");
+  return [h("h1", {}, exact(id)), about, held, stored];
+}
+
+async function lastReceivedAt(id, signal) {
+  return (await get(url("feeds/latest", { subject: id }), signal)).at(-1)?.receivedtime;
 }
 
 function registration(device, activity) {
@@ -64,7 +39,7 @@ function registration(device, activity) {
     device && ["Secret", device.hasSecret ? "set" : "none"],
     device && ["Way in", device.via ? exact(device.via) : "not set"],
     device && ["Registered", moment(device.registeredAt)],
-    device && Object.keys(device.attributes).length > 0 && ["Attributes", payload({ data: device.attributes })],
+    device && device.attributes !== "{}" && ["Attributes", payload({ data: device.attributes })],
   ];
 }
 
@@ -85,10 +60,11 @@ function actions(id, device, refresh) {
     { class: "actions" },
     device
       ? [
-          button("Slow down", () => slowDown(device, refresh)),
-          button(device.enabled ? "Disable" : "Enable", () => toggle(device, refresh)),
+          button("Rename", () => rename(device, refresh)),
+          button("Change secret", () => changeSecret(device, refresh)),
           button("Way in", () => changeWayIn(device, refresh)),
-          button("New secret", () => renewSecret(device, refresh)),
+          button("Slow down", () => slowDown(device, refresh)),
+          button(device.enabled ? "Disable" : "Enable", () => toggle(device, refresh), { "data-key": "toggle" }),
         ]
       : button("Register", () => register(id, refresh)),
     button("Erase", () => erase(id, () => location.assign("#/devices")), { class: "danger" }),

@@ -1,60 +1,89 @@
-import { get, url } from "./api.js";
-import { register, stateBadges } from "./device-actions.js";
-import { field } from "./dialog.js";
+import { address, setParameters } from "./address.js";
+import { url } from "./api.js";
+import { registerNew, stateBadges } from "./device-actions.js";
+import { choice, field } from "./dialog.js";
 import { h } from "./dom.js";
 import { count } from "./format.js";
-import { paged } from "./pager.js";
-import { button, card, deviceLink, exact, live, table } from "./parts.js";
-import { turns } from "./poll.js";
+import { paged, rewind } from "./pager.js";
+import { button, card, deviceLink, exact, table, title } from "./parts.js";
+import { byCost, turns } from "./poll.js";
 import { ago } from "./pulse.js";
-import { ranking, RANKINGS } from "./rankings.js";
 
+const LIST = "devices";
 const PAGE = 25;
 const TYPING_MS = 200;
-// A search may read the whole registry, so it is not repeated often.
-const SEARCH_REST_MS = 60_000;
+const SILENCES = [
+  ["", "All devices"],
+  ["10m", "Silent for 10 minutes"],
+  ["1h", "Silent for an hour"],
+  ["1d", "Silent for a day"],
+  ["7d", "Silent for a week"],
+  ["30d", "Silent for 30 days"],
+];
 const COLUMNS = [
   ["Device", ({ id }) => deviceLink(id)],
   ["Name", ({ name }) => name && exact(name)],
   ["State", (device) => stateBadges(device, device.activity)],
-  ["Last seen", ({ activity }) => (activity ? ago(activity.lastSeenAt) : "not since start"), "number"],
+  ["Last seen", lastSeen, "number"],
   ["Last minute", ({ activity }) => count(activity?.messages ?? 0), "number"],
 ];
 
 export function devicesPage(signal) {
+  const { parameters } = address();
   const results = h("div");
   const nextSearch = turns(signal);
-  const search = (text) => {
-    const none = text ? "No registered device has that in its id or name." : "No device is registered yet.";
-    const render = (devices) => table("Registered devices", COLUMNS, devices, none);
-    results.replaceChildren(
-      paged(nextSearch(), url`devices?limit=${PAGE}&q=${text}`, PAGE, render, text ? SEARCH_REST_MS : undefined),
-    );
+  const search = () => {
+    const query = { q: text.control.value.trim() || null, silentFor: silence.control.value || null };
+    setParameters(query);
+    results.replaceChildren(list(nextSearch(), query));
+  };
+  const searchAnew = () => {
+    if (signal.aborted) return;
+    rewind(LIST);
+    search();
   };
   let typing;
-  const oninput = (event) => {
+  const oninput = () => {
     clearTimeout(typing);
-    typing = setTimeout(() => search(event.target.value.trim()), TYPING_MS);
+    typing = setTimeout(searchAnew, TYPING_MS);
   };
-  search("");
-
-  const rankings = live(signal, 3000, async () => {
-    const activity = await get("activity?limit=5", signal);
-    return h(
-      "div",
-      { class: "pair" },
-      Object.entries(RANKINGS).map(([name, { title }]) => card(title, ranking(name, activity))),
-    );
+  const text = field("Search by id or name", { type: "search", value: parameters.get("q"), oninput });
+  const silence = choice("Show", silences(parameters.get("silentFor") ?? ""), {
+    value: parameters.get("silentFor"),
+    onchange: searchAnew,
   });
-  const open = (id) => location.assign(url`#/devices/${id}`);
+  search();
   return [
-    h(
-      "div",
-      { class: "title" },
-      h("h1", {}, "Devices"),
-      button("Register a device", () => register("", open), { class: "solid" }),
-    ),
-    rankings,
-    card("Registered", field("Search by id or name", { type: "search", oninput }), results),
+    title("Devices", button("Register a device", registerNew, { class: "solid" })),
+    card("Registered", h("div", { class: "filters" }, text, silence), results),
   ];
+}
+
+/** The address may name any time. */
+function silences(chosen) {
+  return SILENCES.some(([value]) => value === chosen) ? SILENCES : [...SILENCES, [chosen, `Silent for ${chosen}`]];
+}
+
+function list(signal, query) {
+  return paged(signal, {
+    name: LIST,
+    first: () => url("devices", { limit: PAGE, ...query }),
+    size: PAGE,
+    // A search may read the whole registry.
+    rest: byCost,
+    render: (devices, pager) => [
+      table("Registered devices", COLUMNS, devices, { key: ({ id }) => id, none: none(query) }),
+      pager,
+    ],
+  });
+}
+
+function none({ q, silentFor }) {
+  if (silentFor) return `No ${q ? "such " : ""}device has been silent for that long.`;
+  return q ? "No registered device has that in its id or name." : "No device is registered yet.";
+}
+
+function lastSeen({ activity, lastReceivedAt }) {
+  const time = lastReceivedAt ?? activity?.lastSeenAt;
+  return time ? ago(time) : "not since start";
 }

@@ -13,14 +13,16 @@ export const compact = (number) => short.format(number);
 export const precise = (number) =>
   number.toLocaleString("en", {
     maximumSignificantDigits: 12,
-    notation: Math.abs(number) < 1e12 ? "standard" : "scientific",
+    notation: number === 0 || (Math.abs(number) >= 1e-6 && Math.abs(number) < 1e12) ? "standard" : "scientific",
   });
 export const rate = (number) => (number < 10 ? rough : whole).format(number);
 export const percent = (share) => `${Math.round(share * 100)}%`;
 export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const words = (name) => name.replaceAll("_", " ");
 export const clock = (time) => new Date(time).toLocaleTimeString("en-GB");
-export const moment = (time) => new Date(time).toLocaleString("sv");
+export const moment = (time) => new Date(time).toLocaleString("sv").padStart("0000-00-00 00:00:00".length, "0");
+/** Returns the value for a `datetime-local` input. */
+export const localInput = (time) => moment(time).replace(" ", "T");
 
 export function duration(ms) {
   const unit = UNITS.find(([size]) => ms >= 2 * size);
@@ -39,6 +41,15 @@ export function offset(ms) {
 
 /** Ids are exact, so two that differ only in what cannot be seen must look different. */
 export function visible(text) {
-  const escaped = text.replace(/[\p{Cc}\p{Cf}]/gu, (mark) => `\\u{${mark.codePointAt(0).toString(16)}}`);
+  const escaped = text.replace(/[\p{Cc}\p{Cf}]/gu, escape);
   return escaped === escaped.trim() ? escaped : `"${escaped}"`;
+}
+
+/** As `visible`, for text in which line breaks and tabs are layout. */
+export function visibleLines(text) {
+  return text.replace(/(?![\t\n\r])[\p{Cc}\p{Cf}]/gu, escape);
+}
+
+function escape(mark) {
+  return `\\u{${mark.codePointAt(0).toString(16)}}`;
 }

@@ -8,7 +8,7 @@ const PLACES = [
   ["duplicates", "violet", "duplicates, set aside"],
   ["quarantined", "warn", "in quarantine"],
   ["backlog", "water", "in the backlog"],
-  ["erased", "grey", "erased with their device"],
+  ["erased", "grey", "erased, with their device or period"],
   ["dropped", "bad", "dropped from quarantine"],
 ];
 

@@ -1,37 +1,51 @@
+import { recall, remember } from "./address.js";
 import { call } from "./api.js";
 import { h } from "./dom.js";
-import { button, live } from "./parts.js";
+import { button, live, notify } from "./parts.js";
 
-/** A live list, one page at a time, so that its size costs nothing. `render` gets a page's items. */
-export function paged(signal, firstPage, size, render, restMs = 5000) {
-  const trail = [firstPage];
-  const turn = (change) => () => {
-    change();
-    list.refresh();
-  };
+/**
+ * A live list, one page at a time, so that its size costs nothing. The history keeps its place under `name`.
+ *
+ * @param first returns the address of the first page
+ * @param render gets a page's items, the buttons that turn it, and whether it is the first
+ */
+export function paged(signal, { name, first, size, render, rest = 3000 }) {
+  // The addresses of the pages after the first, up to the one that is shown.
+  let trail = recall(name) ?? [];
+  const move = (to) => remember(name, (trail = to));
   const load = async () => {
-    const page = trail.at(-1);
-    const { items, next } = await fill(page, size, signal);
-    if (page !== trail.at(-1)) return load();
-    const back = trail.length > 1;
-    const pager = h(
+    const from = trail;
+    const { items, next } = await fill(from.at(-1) ?? first(), size, signal);
+    if (from !== trail) return load();
+    if (items.length === 0 && from.length > 0) {
+      move(from.slice(0, -1));
+      return load();
+    }
+    const turn = (text, to) => {
+      const onclick = async () => {
+        if (!to || from !== trail) return;
+        move(to);
+        await list.refresh();
+        if (trail.length < to.length) notify("There are no more.");
+      };
+      return button(text, onclick, { "aria-disabled": String(!to) });
+    };
+    const buttons = h(
       "div",
-      { class: "actions" },
-      button(
-        "Previous",
-        turn(() => trail.length > 1 && trail.pop()),
-        { "aria-disabled": String(!back) },
-      ),
-      button(
-        "Next",
-        turn(() => next && trail.at(-1) === page && trail.push(next)),
-        { "aria-disabled": String(!next) },
-      ),
+      { class: "actions", "data-key": "pager" },
+      turn("Previous", from.length > 0 && from.slice(0, -1)),
+      turn("Next", next && [...from, next]),
+      h("small", {}, `Page ${from.length + 1}`),
     );
-    return [render(items), (back || next) && pager];
+    return render(items, (from.length > 0 || next) && buttons, from.length === 0);
   };
-  const list = live(signal, restMs, load);
+  const list = live(signal, rest, load);
   return list;
+}
+
+/** Makes the next list of this name start at its first page. */
+export function rewind(name) {
+  remember(name, []);
 }
 
 // A search answers after looking at so many devices, whatever it has found, and is then asked to go on.

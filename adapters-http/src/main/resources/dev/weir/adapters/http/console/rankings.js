@@ -1,5 +1,5 @@
 import { count, offset, plural, words } from "./format.js";
-import { deviceLink, hint, table } from "./parts.js";
+import { deviceLink, hint, link, table } from "./parts.js";
 import { ago } from "./pulse.js";
 
 const DEVICE = ["Device", ({ device }) => deviceLink(device)];
@@ -8,6 +8,9 @@ const RESENDS = ["Resends", ({ resends }) => count(resends), "number"];
 const TURNED_AWAY = ["Told later", ({ turnedAway }) => count(turnedAway), "number"];
 const LAST_SEEN = ["Last seen", ({ lastSeenAt }) => ago(lastSeenAt), "number"];
 const CLOCK = ["Clock", ({ clockOffsetMs }) => offset(clockOffsetMs), "number"];
+
+/** How many devices a page shows of a ranking that is not its subject. */
+export const TOP = 5;
 
 export const RANKINGS = {
   noisiest: {
@@ -47,8 +50,14 @@ export const RANKINGS = {
   },
 };
 
-export function ranking(name, activity) {
+export function ranking(name, activity, { whole = false } = {}) {
   const { title, columns, none, total } = RANKINGS[name];
   const { devices, matching } = activity[name];
-  return [table(title, columns, devices, none), matching > 0 && hint(`${plural(matching, "device")} ${total}.`)];
+  const more = whole
+    ? ` These are the first ${count(devices.length)}.`
+    : [" ", link(`#/activity/${name}`, "Show more")];
+  return [
+    table(title, columns, devices, { key: ({ device }) => device, none }),
+    matching > 0 && hint(`${plural(matching, "device")} ${total}.`, matching > devices.length && more),
+  ];
 }

@@ -1,8 +1,9 @@
-import { h } from "./dom.js";
-import { count, visible } from "./format.js";
+import { count } from "./format.js";
+import { lastError } from "./last-error.js";
 import { badge, card, exact, hint, table } from "./parts.js";
-import { ago } from "./pulse.js";
+import { now } from "./pulse.js";
 
+const ERROR_PASSES_MS = 60_000;
 const BROKER_TONES = { connected: "good", disconnected: "bad", standby: "grey" };
 const counted = (title, name) => [title, (source) => count(source[name]), "number"];
 const COLUMNS = [
@@ -14,11 +15,11 @@ const COLUMNS = [
   counted("Ignored", "ignored"),
   counted("Quarantined", "quarantined"),
   counted("No identity", "unidentified"),
-  ["Last error", lastError],
+  ["Last error", (source) => lastError(source.lastError, source.lastErrorAt, isFailing(source))],
 ];
 
-function lastError({ lastError, lastErrorAt }) {
-  return lastError === null ? "–" : [h("bdi", {}, visible(lastError)), " ", h("small", {}, ago(lastErrorAt))];
+function isFailing({ broker, lastErrorAt }) {
+  return broker === "disconnected" || now() - Date.parse(lastErrorAt) < ERROR_PASSES_MS;
 }
 
 /** How each source is doing, or nothing on a node without sources. */
@@ -27,7 +28,7 @@ export function sources(node) {
     node.sources.length > 0 &&
     card(
       "Sources",
-      table("Sources", COLUMNS, node.sources),
+      table("Sources", COLUMNS, node.sources, { key: ({ name }) => name }),
       hint(
         "Stored, duplicates and quarantined count since the store was made; the others since this node started. ",
         "A record with no identity has neither time nor id, so its resend is stored again.",

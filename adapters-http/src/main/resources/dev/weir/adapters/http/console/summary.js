@@ -11,6 +11,7 @@ const CONDITIONS = {
   slow: ["Slow", "warn"],
   failing: ["Failing", "bad"],
 };
+const ATTENTION = ["Attention", "warn"];
 
 export function showSummary(signal) {
   const show = ([name, tone], sentence, stale, warnings = []) => {
@@ -28,5 +29,21 @@ export function showSummary(signal) {
     const age = last ? ` What you see is from ${clock(last.sampledAt)}.` : "";
     show(["Disconnected", "bad"], `${error.message}${age} Trying again each second.`, true);
   });
-  onPulse(signal, (node) => show(CONDITIONS[node.condition], node.summary, false, node.warnings));
+  onPulse(signal, (node) => show(...verdict(node), false, node.warnings));
+}
+
+/** The node's condition is that of its pipeline, which may flow while nothing reaches it or its readers. */
+function verdict(node) {
+  const condition = CONDITIONS[node.condition];
+  const faults = [
+    ...node.sources
+      .filter(({ broker }) => broker === "disconnected")
+      .map(({ name }) => `The source ${name} is disconnected from its broker.`),
+    ...node.consumers
+      .filter(({ failures }) => failures > 0)
+      .map(({ name, feed }) => `The consumer ${name} is failing, and gets no further in ${feed}.`),
+    ...node.outbox.missingFeeds.map((feed) => `Events wait in the outbox for the missing feed ${feed}.`),
+  ].map(visible);
+  if (faults.length === 0) return [condition, node.summary];
+  return condition[1] === "good" ? [ATTENTION, faults.join(" ")] : [condition, [node.summary, ...faults].join(" ")];
 }
