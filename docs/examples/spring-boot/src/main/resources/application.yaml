@@ -1,5 +1,5 @@
 spring:
-  datasource.url: jdbc:sqlite:shop.db?journal_mode=WAL&busy_timeout=10000
+  datasource.url: jdbc:sqlite:shop.db?journal_mode=WAL&transaction_mode=IMMEDIATE&busy_timeout=10000
   sql.init.mode: always
   # Boot prints this user's password at the start.
   security.user:

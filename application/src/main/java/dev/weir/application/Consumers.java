@@ -58,6 +58,7 @@ public final class Consumers {
     private final Tails tails;
     private final FeedGauges gauges;
     private final Map<String, ConsumerTask> running = new ConcurrentSkipListMap<>();
+    private final List<LeasedDelivery> leased = new CopyOnWriteArrayList<>();
     private final List<Supplier<Optional<String>>> troubles = new CopyOnWriteArrayList<>();
 
     Consumers(
@@ -86,7 +87,9 @@ public final class Consumers {
     public void subscribe(Subscription subscription, Handler handler) {
         requireNonNull(handler, "handler");
         long holder = settings.random().nextLong();
-        add(subscription, new LeasedDelivery(subscription.name(), cursors(), settings.time(), holder, handler::handle));
+        var delivery = new LeasedDelivery(subscription.name(), cursors(), settings.time(), holder, handler::handle);
+ add(subscription, delivery);
+ leased.add(delivery);
     }
 
     /**
@@ -170,6 +173,15 @@ public final class Consumers {
             task.retire();
         }
         return existed;
+    }
+
+    /**
+     * Gives each new consumer its cursor, and renews the leases of those that are in a batch. The first call comes before
+     * anything is received, so that a consumer which starts at the end misses nothing of its own node's.
+     */
+    void attend() {
+        running.values().forEach(ConsumerTask::tryToRegister);
+        leased.forEach(LeasedDelivery::renewWhileHandling);
     }
 
     /** They do not fail health, or one bad entry would take every node out of its load balancer. */

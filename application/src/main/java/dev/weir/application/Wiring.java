@@ -176,6 +176,7 @@ final class Wiring {
         if (!sourceReceiver.all().isEmpty()) {
             gauges.countBySource();
         }
+        consumers.attend();
         feedGauges.measure();
         if (has(Role.SETTLE) && feedGauges.outbox().backlog() > 0) {
             relay.ifPresent(OutboxRelay::wake);

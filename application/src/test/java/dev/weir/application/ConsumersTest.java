@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -144,6 +145,46 @@ class ConsumersTest {
         standby.workAfter(Duration.ofSeconds(7));
         assertThat(handled).isEmpty();
         standby.workAfter(Duration.ofSeconds(3));
+        assertThat(handled).containsExactly(2L);
+    }
+
+    @Test
+    void aSlowBatchKeepsItsLeaseAndSoIsHandledOnce() {
+        SteppedWeir standby = node.another();
+        standby.weir.consumers().subscribe(BILLING, this::handle);
+        var entered = new CompletableFuture<Void>();
+        var leave = new CompletableFuture<Void>();
+        consumers.subscribe(BILLING, batch -> {
+            entered.complete(null);
+            leave.join();
+        });
+        append(1);
+        try (Weir weir = node.weir) {
+            weir.start();
+            entered.join();
+            var renewed = new CompletableFuture<Object>();
+            node.storage.once("consumers.lease", call -> {
+                renewed.complete(call.proceed());
+                return renewed.join();
+            });
+            node.clock.advance(Duration.ofSeconds(7));
+            renewed.join();
+
+            standby.workAfter(Duration.ofSeconds(7));
+            leave.complete(null);
+        }
+
+        assertThat(handled).isEmpty();
+    }
+
+    @Test
+    void aConsumerThatStartsAtTheEndGetsWhatItsOwnNodeReceivesFirst() {
+        node.send(SteppedWeir.message(1));
+        SteppedWeir next = node.another();
+        next.weir.consumers().subscribe(Subscription.of("live", FeedName.READINGS).startingAtEnd(), this::handle);
+
+        next.send(SteppedWeir.message(2));
+
         assertThat(handled).containsExactly(2L);
     }
 

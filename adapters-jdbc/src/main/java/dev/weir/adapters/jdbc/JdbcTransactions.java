@@ -63,6 +63,7 @@ final class JdbcTransactions implements Transactions<Connection> {
                     + MAX_ROW_BYTES + " for one call, so append them in several");
         }
         try (PreparedStatement insert = connection.prepareStatement(insertRow)) {
+            requireTransaction(connection);
             insert.setString(1, name.value());
             insert.setBoolean(2, kind == FeedKind.STATE);
             insert.setLong(3, nowMs);
@@ -87,9 +88,7 @@ final class JdbcTransactions implements Transactions<Connection> {
     @Override
     public boolean advance(Connection connection, String consumer, Cursor from, Cursor to, Runnable work) {
         try {
-            if (connection.getAutoCommit()) {
-                throw new IllegalArgumentException("the connection is in no transaction: turn auto-commit off");
-            }
+            requireTransaction(connection);
             return advanceAround(connection, consumer, from, to, work::run);
         } catch (SQLException e) {
             throw Database.failure(e);
@@ -106,6 +105,12 @@ final class JdbcTransactions implements Transactions<Connection> {
         work.run();
         requireSameTransaction(connection, begun);
         return cursors.move(connection, consumer, from, to);
+    }
+
+    private static void requireTransaction(Connection connection) throws SQLException {
+        if (connection.getAutoCommit()) {
+            throw new IllegalArgumentException("the connection is in no transaction: turn auto-commit off");
+        }
     }
 
     private static void requireSameTransaction(Connection connection, Savepoint begun) {

@@ -20,8 +20,14 @@ import org.jooq.SelectForUpdateStep;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteConnectionConfig;
 
 final class SqliteDialect implements Dialect {
+    /** The one setting that is the driver's, and no pragma. */
+    private static final String TRANSACTION_MODE = "transaction_mode";
+
     private static final long SYNCHRONOUS_FULL = 2;
     private static final long SYNCHRONOUS_EXTRA = 3;
     private static final long SECURE_DELETE_FAST = 2;
@@ -79,7 +85,9 @@ final class SqliteDialect implements Dialect {
                     within(statement, "fullfsync", 1, 1),
                     within(statement, "read_uncommitted", 0, 0),
                     // FAST zeroes a deleted row only in pages that are written anyway.
-                    within(statement, "secure_delete", 1, SECURE_DELETE_FAST, SECURE_DELETE_FAST));
+                    within(statement, "secure_delete", 1, SECURE_DELETE_FAST, SECURE_DELETE_FAST),
+                    // A host wants IMMEDIATE for itself, but then each of Weir's reads would take the write lock.
+                    new Setting(TRANSACTION_MODE, driver(connection).getTransactionMode().name(), "DEFERRED"));
         }
     }
 
@@ -113,6 +121,7 @@ final class SqliteDialect implements Dialect {
     @Override
     public String assignments(List<Setting> settings) {
         return settings.stream()
+                .filter(setting -> !setting.name().equals(TRANSACTION_MODE))
                 .map(setting -> "pragma " + setting.name() + " = " + setting.required())
                 .collect(Collectors.joining("; "));
     }
@@ -124,6 +133,15 @@ final class SqliteDialect implements Dialect {
         try (Statement statement = connection.createStatement()) {
             statement.executeUpdate(assignments(settings));
         }
+        for (Setting setting : settings) {
+            if (setting.name().equals(TRANSACTION_MODE)) {
+                driver(connection).setTransactionMode(SQLiteConfig.TransactionMode.valueOf(setting.required()));
+            }
+        }
+    }
+
+    private static SQLiteConnectionConfig driver(Connection connection) throws SQLException {
+        return connection.unwrap(SQLiteConnection.class).getConnectionConfig();
     }
 
     /**

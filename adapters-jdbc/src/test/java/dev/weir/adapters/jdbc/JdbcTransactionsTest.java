@@ -86,6 +86,18 @@ class JdbcTransactionsTest {
         }
 
         @Test
+        void anAppendThatWouldCommitByItselfIsRefused() throws SQLException {
+            List<Event> events = List.of(Event.of("shop", "1", "order", "o-1", Payload.json("{}")));
+            try (Connection connection = source.getConnection()) {
+                connection.setAutoCommit(true);
+
+                assertThatThrownBy(() -> storage.transactions().enqueue(connection, ORDERS, FeedKind.EVENT, events, 0))
+                        .hasMessageContaining("turn auto-commit off");
+            }
+            assertThat(storage.outbox().orElseThrow().status(0).backlog()).isZero();
+        }
+
+        @Test
         void aHandlerCannotEndItsTransactionByAnyWayEvenIfItCatchesTheRefusal() {
             storage.consumers().orElseThrow().create("billing", FeedName.READINGS, START);
             List<Sql> ways = List.of(

@@ -2,9 +2,8 @@ package dev.weir.adapters.spring;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.domain.failure.StorageException;
 import java.sql.Connection;
-import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -17,7 +16,10 @@ import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.DefaultTransactionDefinition;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** The application's database: the pool for Weir's own work, and Spring's transactions on it. */
@@ -36,15 +38,26 @@ final class HostDatabase {
         return pool;
     }
 
-    /** Returns the application's transaction manager for this database, or a new one if it has none. */
-    PlatformTransactionManager managerAmong(ObjectProvider<PlatformTransactionManager> managers) {
-        return Stream.concat(Stream.ofNullable(managers.getIfUnique()), managers.orderedStream())
+    /** Returns the application's transaction managers for this database, the primary first, and last one of Weir's own. */
+    List<PlatformTransactionManager> managersAmong(ObjectProvider<PlatformTransactionManager> managers) {
+        Stream<PlatformTransactionManager> own = Stream.concat(Stream.ofNullable(managers.getIfUnique()), managers.orderedStream())
                 .filter(this::isManagedBy)
-                .findFirst()
-                .orElseGet(() -> new JdbcTransactionManager(declared));
+                .distinct();
+        return Stream.concat(own, Stream.of(new JdbcTransactionManager(declared))).toList();
     }
 
-    /** Returns the connection of this thread's transaction on this database, if one is open. */
+    /** Spring also binds a connection that is merely used during a transaction on another database, so it asks. */
+    static boolean hasTransaction(PlatformTransactionManager manager) {
+        try {
+            // Only joins, so the commit does nothing.
+            manager.commit(manager.getTransaction(new DefaultTransactionDefinition(TransactionDefinition.PROPAGATION_MANDATORY)));
+            return true;
+        } catch (IllegalTransactionStateException none) {
+            return false;
+        }
+    }
+
+    /** Returns this thread's connection to this database, if any transaction is open. */
     Optional<Connection> currentTransaction() {
         // An after-commit listener still sees the connection, but synchronization has ended by then.
         if (!TransactionSynchronizationManager.isActualTransactionActive()
@@ -54,7 +67,6 @@ final class HostDatabase {
         return TransactionSynchronizationManager.getResourceMap().entrySet().stream()
                 .filter(resource -> leadsHere(resource.getKey()) && resource.getValue() instanceof ConnectionHolder)
                 .map(resource -> ((ConnectionHolder) resource.getValue()).getConnection())
-                .filter(HostDatabase::isInTransaction)
                 .findFirst();
     }
 
@@ -66,15 +78,6 @@ final class HostDatabase {
 
     private boolean leadsHere(@Nullable Object candidate) {
         return candidate instanceof DataSource source && poolBehind(source).equals(pool);
-    }
-
-    /** Spring also binds a connection that is merely used during a transaction on another database. */
-    private static boolean isInTransaction(Connection connection) {
-        try {
-            return !connection.getAutoCommit();
-        } catch (SQLException e) {
-            throw new StorageException("the transaction's connection has failed: " + e.getMessage(), e);
-        }
     }
 
     private static DataSource poolBehind(DataSource source) {

@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionStatus;
@@ -35,27 +36,40 @@ record ManagedTransactions(Transactions<Connection> store, HostDatabase database
 
     @Override
     public boolean advance(String consumer, Cursor from, Cursor to, Consumer<Connection> work) {
-        TransactionStatus transaction = manager.getTransaction(TransactionDefinition.withDefaults());
-        boolean moved = false;
+        TransactionStatus transaction = asStorage(() -> manager.getTransaction(TransactionDefinition.withDefaults()));
+        boolean moved;
         try {
             Connection connection = database.currentTransaction()
                     .orElseThrow(() -> new StorageException(
                             manager.getClass().getName() + " does not expose its transaction's JDBC connection"));
             moved = advance(connection, consumer, from, to, () -> work.accept(connection));
-            return moved;
-        } finally {
-            if (moved) {
-                commit(transaction);
-            } else {
-                manager.rollback(transaction);
+        } catch (RuntimeException | Error e) {
+            rollBack(transaction, e);
+            throw e;
+        }
+        // JPA writes at the commit, so a failure there may be one entry's.
+        return asStorage(() -> {
+            if (!moved) {
+                transaction.setRollbackOnly();
             }
+            manager.commit(transaction);
+            return moved;
+        });
+    }
+
+    /** A rollback fails on a dead connection, which must not hide why it was needed. */
+    private void rollBack(TransactionStatus transaction, Throwable why) {
+        try {
+            manager.rollback(transaction);
+        } catch (RuntimeException e) {
+            why.addSuppressed(e);
         }
     }
 
-    /** JPA writes at the commit, so a failure here may be one entry's. A StorageException has Weir look for that entry. */
-    private void commit(TransactionStatus transaction) {
+    /** A StorageException has Weir record the failure, and look for an entry that causes it. */
+    private static <T> T asStorage(Supplier<T> step) {
         try {
-            manager.commit(transaction);
+            return step.get();
         } catch (RuntimeException e) {
             throw new StorageException("the transaction did not commit: " + e.getMessage(), e);
         }

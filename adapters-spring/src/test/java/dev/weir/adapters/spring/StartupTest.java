@@ -39,6 +39,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Primary;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.scheduling.annotation.Async;
 import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -115,6 +116,7 @@ class StartupTest {
         DataSource second(@Value("${second.url}") String url) {
             var pool = new HikariDataSource();
             pool.setJdbcUrl(url);
+            pool.setAutoCommit(false);
             return pool;
         }
     }
@@ -250,5 +252,17 @@ class StartupTest {
         LeastVersions.require("Spring Boot", 3, 5, "4.0.0");
         assertThatThrownBy(() -> LeastVersions.require("Spring Boot", 3, 5, "3.2.12"))
                 .hasMessage("Weir needs Spring Boot 3.5 or later, and this application has 3.2.12");
+    }
+
+    @Async
+    static class Later {
+        @WeirConsumer(name = "later")
+        void handle(Entry entry) {}
+    }
+
+    @Test
+    void aConsumerWhoseClassIsAsyncIsRefusedSinceItsFailuresWouldGoUnseen() {
+        assertThatThrownBy(Host.onSqlite(folder).with(Later.class).with(QUIET)::start)
+                .hasStackTraceContaining("cannot be @Async");
     }
 }

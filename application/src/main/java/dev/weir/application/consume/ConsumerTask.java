@@ -94,12 +94,8 @@ public final class ConsumerTask implements Task {
 
     /** Returns null if the consumer cannot run, which a warning then shows. */
     private @Nullable ConsumerState load() {
+        registerOnce();
         ConsumerState state = cursors.find(name).orElse(null);
-        if (state == null && !registered) {
-            register();
-            state = cursors.find(name).orElse(null);
-        }
-        registered = true;
         if (state == null) {
             // To begin anew by itself would give it each entry a second time.
             problem = "has stopped: it was removed, or the store was restored from before it first ran";
@@ -113,6 +109,22 @@ public final class ConsumerTask implements Task {
         ConsumerFailure failure = state.lastFailure();
         problem = failure == null || state.failures() < FAILURES_TO_WARN ? null : "fails: " + failure.error();
         return state;
+    }
+
+    /** Any thread may call it. What stands in the way is left for the consumer's own step to report. */
+    public void tryToRegister() {
+        try {
+            registerOnce();
+        } catch (UnknownFeedException | ConflictException reportedByStep) {
+            // Its step meets the same.
+        }
+    }
+
+    private synchronized void registerOnce() {
+        if (!registered && !retired && cursors.find(name).isEmpty()) {
+            register();
+        }
+        registered = true;
     }
 
     private void register() {

@@ -17,6 +17,7 @@ public final class LeasedDelivery implements Delivery {
     private final TimeSource time;
     private final long holder;
     private final Handler handler;
+    private volatile boolean handling;
     private boolean held;
     private long askAtNanos;
 
@@ -30,7 +31,7 @@ public final class LeasedDelivery implements Delivery {
     }
 
     @Override
-    public boolean takeTurn() {
+    public synchronized boolean takeTurn() {
         long nowNanos = time.monotonicNanos();
         if (nowNanos - askAtNanos >= 0) {
             long nowMs = time.wallMs();
@@ -42,8 +43,20 @@ public final class LeasedDelivery implements Delivery {
 
     @Override
     public void deliver(Cursor from, Page batch) {
-        HandlerException.wrapping(() -> handler.handle(batch));
+        handling = true;
+        try {
+            HandlerException.wrapping(() -> handler.handle(batch));
+        } finally {
+            handling = false;
+        }
         cursors.advance(name, from, batch.next());
+    }
+
+    /** Keeps the lease through a slow batch. Another thread calls it. */
+    public void renewWhileHandling() {
+        if (handling) {
+            takeTurn();
+        }
     }
 
     @Override
@@ -52,7 +65,7 @@ public final class LeasedDelivery implements Delivery {
     }
 
     @Override
-    public void leave() {
+    public synchronized void leave() {
         if (held) {
             long nowMs = time.wallMs();
             cursors.lease(name, holder, nowMs, nowMs);

@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ public final class Workers {
     private final Set<Worker> ofHost = ConcurrentHashMap.newKeySet();
     private final Map<Duty, LeaseKeeper> keepers = new EnumMap<>(Duty.class);
     private final Executor afterGrace;
-    private final AtomicBoolean expectingStart = new AtomicBoolean();
+    private final AtomicReference<@Nullable Runnable> unlessStarted = new AtomicReference<>();
     private volatile State state = State.NEW;
     private volatile boolean stepped;
 
@@ -109,20 +109,23 @@ public final class Workers {
     public int step() {
         requireNew();
         stepped = true;
+        unlessStarted.set(null);
         return workers.stream().mapToInt(Worker::step).sum();
     }
 
     /** Notes that a sender waits. If no start and no first step follows, it is told why, and does not wait for ever. */
     public void expectStart() {
-        if (isIdle() && expectingStart.compareAndSet(false, true)) {
-            afterGrace.execute(() -> {
-                expectingStart.set(false);
-                if (isIdle()) {
-                    CoreLog.LOG.log(
-                            Level.WARNING, "a sender was turned away. " + Receipt.Busy.Cause.NOT_STARTED.text());
-                    workers.forEach(worker -> worker.abandon(Receipt.Busy.Cause.NOT_STARTED));
-                }
-            });
+        if (isIdle() && unlessStarted.compareAndSet(null, this::turnSendersAway)) {
+            // The timer holds only this reference, which a step clears.
+            AtomicReference<@Nullable Runnable> pending = unlessStarted;
+            afterGrace.execute(() -> Optional.ofNullable(pending.getAndSet(null)).ifPresent(Runnable::run));
+        }
+    }
+
+    private void turnSendersAway() {
+        if (isIdle()) {
+            CoreLog.LOG.log(Level.WARNING, "a sender was turned away. " + Receipt.Busy.Cause.NOT_STARTED.text());
+            workers.forEach(worker -> worker.abandon(Receipt.Busy.Cause.NOT_STARTED));
         }
     }
 

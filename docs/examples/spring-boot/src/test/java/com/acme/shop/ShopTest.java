@@ -29,7 +29,7 @@ import org.springframework.util.ClassUtils;
 @SpringBootTest(
         webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT,
         properties = {
-            "spring.datasource.url=jdbc:sqlite:target/${random.uuid}.db?journal_mode=WAL&busy_timeout=10000",
+            "spring.datasource.url=jdbc:sqlite:target/${random.uuid}.db?journal_mode=WAL&transaction_mode=IMMEDIATE&busy_timeout=10000",
             "spring.security.user.password=pw",
             "server.address=127.0.0.1",
             "weir.mqtt.port=0",
