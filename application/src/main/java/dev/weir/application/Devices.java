@@ -144,9 +144,17 @@ public final class Devices {
                 ids -> storage.history().latestReceivedAtMs(ids).entrySet().stream()
                         .filter(last ->
                                 Duration.ofMillis(nowMs - last.getValue()).compareTo(silentFor) > 0)
+                        .filter(last -> !wasHeard(last.getKey(), nowMs, silentFor))
                         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
         return DeviceSearch.run(
                 this, text, silentAmong, after, PageLimit.of(limit).items());
+    }
+
+    /** A device whose clock was reset goes on sending, though none of its readings is its newest. */
+    private boolean wasHeard(DeviceId id, long nowMs, Duration within) {
+        return activity.of(id, nowMs)
+                .filter(seen -> Duration.ofMillis(nowMs - seen.lastSeenAtMs()).compareTo(within) <= 0)
+                .isPresent();
     }
 
     /** Returns 1 to 1,000 readings by device time. Only an empty list means that there are no more. */

@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class QuarantineAdmin {
 
-    /** What may be forged, or is no reading, is released only where its reason is named. */
+    /** What may be forged, is unwanted or is no reading is released only where its reason is named. */
     private static final Set<QuarantineReason> ONLY_BY_NAME =
-            Set.of(QuarantineReason.UNPROVEN_SENDER, QuarantineReason.UNDECODABLE);
+            Set.of(QuarantineReason.UNPROVEN_SENDER, QuarantineReason.DISABLED_DEVICE, QuarantineReason.UNDECODABLE);
 
     private static final int MESSAGES_IN_ONE_CALL = 100_000;
 
@@ -85,7 +85,8 @@ public final class QuarantineAdmin {
      * Releases what the next devices have in quarantine: 1,000 of them, or fewer if they have over 100,000 messages.
      *
      * @param after null to begin, and then the last result's {@code next}
-     * @param reason null for all but {@code UNPROVEN_SENDER} and {@code UNDECODABLE}
+     * @param reason null for all but {@code UNPROVEN_SENDER}, {@code DISABLED_DEVICE} and {@code UNDECODABLE}. What came
+     *     as an unknown device that has a secret by now stays too, unless this names it and {@code register} is false
      * @param lastNumber those that were quarantined after this one are left out
      * @param register whether to register the unknown devices first, without a secret
      */
@@ -100,9 +101,11 @@ public final class QuarantineAdmin {
             byDevice.computeIfAbsent(group.device(), id -> new ArrayList<>()).add(group);
             messages += group.messages();
         }
+        Set<DeviceId> guarded = reason == null || register ? withSecrets(byDevice.keySet()) : Set.of();
         List<Quarantine.Group> chosen = byDevice.values().stream()
                 .flatMap(List::stream)
                 .filter(group -> group.reason() != QuarantineReason.DAMAGED)
+                .filter(group -> group.reason() != QuarantineReason.UNKNOWN_DEVICE || !guarded.contains(group.device()))
                 .filter(group -> reason == null ? !ONLY_BY_NAME.contains(group.reason()) : group.reason() == reason)
                 .filter(group -> group.lastNumber() <= lastNumber
                         || read(group.device(), 0, 1).stream().anyMatch(first -> first.number() <= lastNumber))
@@ -119,6 +122,13 @@ public final class QuarantineAdmin {
                 moved,
                 messages + moved.quarantined(),
                 more ? byDevice.lastKey() : null);
+    }
+
+    private Set<DeviceId> withSecrets(Set<DeviceId> ids) {
+        return devices.findAll(ids).values().stream()
+                .filter(device -> device.secret() != null)
+                .map(Device::id)
+                .collect(Collectors.toSet());
     }
 
     private int registerUnknown(List<Quarantine.Group> groups) {

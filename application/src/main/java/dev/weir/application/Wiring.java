@@ -100,12 +100,8 @@ final class Wiring {
         // import is staged directly.
         var sources = new SourceList();
         receiver = receiver(sources, writerId);
-        sourceReceiver = new SourceReceiver(
-                receiver,
-                sources,
-                time,
-                settings.maxPayloadBytes(),
-                settings.random().nextLong());
+        long salt = settings.random().nextLong();
+        sourceReceiver = new SourceReceiver(receiver, sources, time, settings.maxPayloadBytes(), salt);
         subscribing = has(Role.RECEIVE)
                 ? workers.compete(Duty.SUBSCRIBING, "subscribe", this::hasSubscriptions)
                 : () -> false;

@@ -223,4 +223,16 @@ class UnknownDevicesTest {
         assertThat(fleet.weir.devices().find(STRANGER)).isEmpty();
         assertThat(fleet.quarantined(SteppedWeir.METER)).hasSize(1);
     }
+
+    @Test
+    void whatCameWithoutTheSecretThatADeviceHasByNowIsReleasedWithAllOnlyByItsReason() {
+        var fleet = new SteppedWeir();
+        fleet.send(message(STRANGER, 1));
+        fleet.weir.devices().save(STRANGER, device -> device.withSecret("s3cret"));
+        QuarantineAdmin quarantine = fleet.weir.quarantine();
+
+        assertThat(quarantine.releaseAll(null, null, Long.MAX_VALUE, false).kept()).isOne();
+        assertThat(quarantine.releaseAll(null, QuarantineReason.UNKNOWN_DEVICE, Long.MAX_VALUE, true).kept()).isOne();
+        assertThat(quarantine.releaseAll(null, QuarantineReason.UNKNOWN_DEVICE, Long.MAX_VALUE, false).kept()).isZero();
+    }
 }

@@ -184,7 +184,7 @@ paths:
       tags: [quarantine]
       operationId: releaseAllQuarantine
       summary: Store the messages of up to 1,000 devices
-      description: Without a reason it leaves unproven_sender and undecodable. Post to the next link until there is none.
+      description: Without a reason it leaves what may be forged, is unwanted or is no reading. Post to the next link until there is none.
       parameters:
         - { name: register, in: query, description: "Register the unknown devices, without a secret", schema: { type: boolean } }
         - $ref: "#/components/parameters/Reason"

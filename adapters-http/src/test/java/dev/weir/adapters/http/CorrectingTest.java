@@ -43,6 +43,8 @@ class CorrectingTest {
     @ParameterizedTest
     @CsvSource({
         "from=0, to is missing",
+        "from=20260301&to=2026-03-02T00:00:00Z, may be a date",
+        "from=1600000000&to=1600003600, in another unit",
         "from=&to=5000, from is missing",
         "from=1000&to=1000, later than from",
         "from=1772359200&to=1772359200000, in seconds",
@@ -59,7 +61,9 @@ class CorrectingTest {
     @Test
     void silentDevicesAreListedWithTheirLastReceipt() {
         store(METER, 1000);
+        store(DeviceId.of("clock-reset"), 1000);
         clock.advance(Duration.ofMinutes(61));
+        store(DeviceId.of("clock-reset"), 0);
         store(DeviceId.of("lively"), 1000);
         node.weir.keepHouse();
 

@@ -180,7 +180,7 @@ abstract class JdbcContract implements StorageContract {
 
     @Test
     void aBucketIsForgottenWithItsLastReadingAndFoundAgainWithTheNext() throws SQLException {
-        String buckets = "select count(*) from " + prefix() + "device_spans";
+        String buckets = "select count(*) from " + prefix() + "time_buckets";
         DeviceId brokenClock = DeviceId.of("broken-clock");
         settle(
                 timed("1"),

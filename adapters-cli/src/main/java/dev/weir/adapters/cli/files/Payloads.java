@@ -8,7 +8,9 @@ import dev.weir.support.formats.Json;
 import java.text.Normalizer;
 import java.util.Base64;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
@@ -27,6 +29,7 @@ final class Payloads {
     private static final Pattern GROUPED_BY_SPACES = Pattern.compile("-?[1-9]\\d{0,2}(\\p{Zs}\\d{3})++([.,]\\d+)?");
 
     private final Columns columns;
+    private final Map<String, Boolean> pointsPartThousands = new HashMap<>();
 
     Payloads(Columns columns) {
         this.columns = columns;
@@ -116,11 +119,22 @@ final class Payloads {
             if (WITH_COMMA.matcher(number).matches() && number.indexOf(',') < number.lastIndexOf('.')) {
                 throw cell.isNot("its comma parts thousands; take it out, and leave out --decimal-comma");
             }
+            requireOneUseOfPoints(cell, number);
             number = (GROUPED_BY_POINTS.matcher(number).matches() ? number.replace(".", "") : number).replace(',', '.');
         } else if (WITH_COMMA.matcher(number).matches()) {
             throw cell.isNot(
                     "for a decimal comma add --decimal-comma; else take the comma out, or name the column in --text-columns");
         }
         return NUMBER.matcher(number).matches() ? number : Json.quote(text);
+    }
+
+    /** Beside 52.52, a column's 52.520 is hardly 52,520. */
+    private void requireOneUseOfPoints(Cell cell, String number) {
+        boolean thousands = GROUPED_BY_POINTS.matcher(number).matches();
+        if (number.contains(".") && (thousands || NUMBER.matcher(number).matches())
+                && pointsPartThousands.computeIfAbsent(cell.column(), first -> thousands) != thousands) {
+            throw cell.isNot("with --decimal-comma, this column's points seem to be both decimal and between thousands;"
+                    + " check its earlier rows too, or name it in --text-columns");
+        }
     }
 }

@@ -27,16 +27,6 @@ final class Row {
         return keyOf(names).map(cells::remove).filter(cell -> !cell.text().isEmpty());
     }
 
-    /** Returns the cell to the right of the first of these columns. */
-    Optional<Cell> after(Names names) {
-        return keyOf(names)
-                .flatMap(key -> cells.keySet().stream()
-                        .dropWhile(other -> !other.equals(key))
-                        .skip(1)
-                        .findFirst())
-                .map(cells::get);
-    }
-
     private Optional<String> keyOf(Names names) {
         for (String key : names.keys()) {
             if (cells.containsKey(key)) {

@@ -313,4 +313,15 @@ class ForeignFilesTest {
                 .isThrownBy(() -> read("device,time,v\n" + row.repeat(32), BERLIN_IN_ORDER))
                 .withMessageContainingAll("line 33", "32 MiB");
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            device;Interval;date;v/m;10:00-10:15;2026-03-01;1   | --time-column date --time-zone UTC | time of day
+            device;messageid;lat/m;1;52.520/m;2;52.52           | --decimal-comma                    | both decimal and between thousands
+            device;messageid;v/1.001;1;1                        | --decimal-comma                    | changed this id
+            device;messageid;v/01-Mar;1;1                       | --decimal-comma                    | changed this id
+            """)
+    void whatCouldBeMisreadIsRejectedWithItsCause(String lines, String flags, String cause) throws IOException {
+        assertThat(read(lines.replace('/', '\n'), flags).faults).singleElement().asString().contains(cause);
+    }
 }

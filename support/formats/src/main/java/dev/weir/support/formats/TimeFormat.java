@@ -8,6 +8,7 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
@@ -36,7 +37,11 @@ public final class TimeFormat {
     private static final Pattern ROUNDED = Pattern.compile("(?i)\\d([.,]\\d+)?E\\+?\\d+");
     private static final Pattern YEAR_LAST = Pattern.compile("\\d\\d?[-./]\\d\\d?[-./]\\d\\d");
     private static final Pattern DAY_AND_MONTH = Pattern.compile("^(d{1,2}|M{1,2})([-./ ])(d{1,2}|M{1,2})(?![dM])");
-    private static final Pattern SHARED_ABBREVIATION = Pattern.compile("(?i)\\b(AST|BST|CST|IST)\\b");
+    // Abbreviations that mean one offset everywhere, and words of a date that look like one. Any other needs its zone.
+    private static final String PLAIN_WORDS = "GMT|[CEW]ES?T|[EP][SD]T|MDT|JST|A[CEW][SD]T|NZ[SD]T|SAT|SEPT|OCT";
+    private static final Pattern SHARED_ABBREVIATION = Pattern.compile("(?i)(?<![a-z/_])(?!(?:" + PLAIN_WORDS + ")\\b)[a-z]{2,4}T\\b");
+    private static final Pattern INTERVAL = Pattern.compile(" \\d\\d?:\\d\\d ?- ?\\d\\d?:\\d\\d$");
+    private static final Pattern MONTHS_FOR_MINUTES = Pattern.compile("[Hh]:M|[yd][-./]m");
     private static final List<DateTimeFormatter> ZONE_NAMES = Stream.of("VV", "z", "zzzz")
             .map(name -> DateTimeFormatter.ofPattern(name, Locale.ENGLISH))
             .toList();
@@ -65,9 +70,20 @@ public final class TimeFormat {
         this.serial = SERIAL.equalsIgnoreCase(format);
         this.pattern = format == null || shift != null || serial ? TimePattern.YEAR_FIRST : compile(format);
         this.zone = zone;
+        if (format != null && format.endsWith("'Z'") && zone != null && !zone.normalized().equals(ZoneOffset.UTC)) {
+            throw new IllegalArgumentException(formatSetting + ": a quoted 'Z' hides that the times are in UTC; write X in its place");
+        }
+    }
+
+    /** Tells whether a number is in the years 1982 to 2286 as milliseconds, and so is hardly a date or in another unit. */
+    public static boolean isLikelyMilliseconds(String number) {
+        return LIKELY_MS.matcher(number).matches();
     }
 
     private TimePattern compile(String format) {
+        if (MONTHS_FOR_MINUTES.matcher(format).find()) {
+            throw new IllegalArgumentException(formatSetting + ": in " + Text.quote(format) + ", MM is the month and mm the minute");
+        }
         try {
             return TimePattern.of(format);
         } catch (IllegalArgumentException e) {
@@ -117,6 +133,9 @@ public final class TimeFormat {
         }
         if (format == null && RFC_3339.matcher(text).matches()) {
             return List.of(DeviceTime.parseRfc3339(name, text));
+        }
+        if (format == null && INTERVAL.matcher(text).find()) {
+            throw refusal(name, text, "that may be an interval; keep only its start or end. For an offset, write the seconds too");
         }
         try {
             if (shift != null || (format == null && NUMBER.matcher(text).matches())) {

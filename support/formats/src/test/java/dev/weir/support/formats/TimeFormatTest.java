@@ -2,6 +2,7 @@ package dev.weir.support.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.domain.message.DeviceTime;
 import java.time.Instant;
@@ -58,6 +59,9 @@ class TimeFormatTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             2026-03-01 11:00:00  |                  |               | --time-zone
+            2026-03-01 10:00-10:15 |                | UTC           | may be an interval
+            2026-03-01 11:00 GST |                  |               | does not settle
+            2026-07-01 11:00 CLT |                  | UTC           | does not settle
             01/03/2026 11:00     |                  | UTC           | --time-format
             1772359200           |                  |               | its unit
             20240301120000       |                  |               | --time-format
@@ -98,5 +102,14 @@ class TimeFormatTest {
     void eachSpellingKeepsItsNanoseconds(String text, String format) {
         assertThat(new TimeFormat(format, ZoneId.of("Europe/Berlin"), "--").read("time", text))
                 .isEqualTo(new DeviceTime(1_772_359_200_123L, 456_789));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            yyyy-mm-dd HH:MM:ss      | mm the minute
+            yyyy-MM-dd'T'HH:mm:ss'Z' | times are in UTC
+            """)
+    void aPatternThatWouldShiftEachTimeIsRefused(String format, String cause) {
+        assertThatThrownBy(() -> new TimeFormat(format, ZoneId.of("Europe/Berlin"), "--")).hasMessageContaining(cause);
     }
 }

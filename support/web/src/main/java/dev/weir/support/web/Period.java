@@ -2,6 +2,7 @@ package dev.weir.support.web;
 
 import dev.weir.domain.internal.Text;
 import dev.weir.domain.message.DeviceTime;
+import dev.weir.support.formats.TimeFormat;
 import dev.weir.support.formats.Times;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -14,6 +15,9 @@ import java.util.regex.Pattern;
  */
 public record Period(long firstMs, long lastMs) {
     private static final Pattern FINER_THAN_MS = Pattern.compile("\\.[0-9]{3}0*+[1-9]");
+
+    // No date and no count of seconds is this small, and a period that ends here takes only the first hours of 1970.
+    private static final long HARMLESS_MS = 10_000_000;
 
     public static Period of(Request request) {
         String from = request.parameter("from");
@@ -38,7 +42,7 @@ public record Period(long firstMs, long lastMs) {
         return period;
     }
 
-    /** Also refuses what would make a deletion wider than was meant: an open end, or one that would be rounded. */
+    /** Also refuses what would make a deletion wider than was meant: an open end, a rounded one, or a date taken for a number. */
     public static Period exact(Request request, long nowMs) {
         for (String end : List.of("from", "to")) {
             String text = request.parameter(end);
@@ -49,6 +53,13 @@ public record Period(long firstMs, long lastMs) {
                 throw Problem.badRequest(end + " is " + Text.quote(text) + "; give whole milliseconds");
             }
         }
-        return checked(request, nowMs);
+        Period period = checked(request, nowMs);
+        for (String end : List.of("from", "to")) {
+            String text = String.valueOf(request.parameter(end));
+            if (text.matches("-?[1-9][0-9]*") && !TimeFormat.isLikelyMilliseconds(text) && period.lastMs >= HARMLESS_MS) {
+                throw Problem.badRequest(end + " is " + Text.quote(text) + ", which may be a date or in another unit; write it as 2026-03-01T10:00:00Z");
+            }
+        }
+        return period;
     }
 }
