@@ -88,8 +88,8 @@ public final class Consumers {
         requireNonNull(handler, "handler");
         long holder = settings.random().nextLong();
         var delivery = new LeasedDelivery(subscription.name(), cursors(), settings.time(), holder, handler::handle);
- add(subscription, delivery);
- leased.add(delivery);
+        add(subscription, delivery);
+        leased.add(delivery);
     }
 
     /**

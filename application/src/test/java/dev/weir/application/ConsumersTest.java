@@ -181,7 +181,9 @@ class ConsumersTest {
     void aConsumerThatStartsAtTheEndGetsWhatItsOwnNodeReceivesFirst() {
         node.send(SteppedWeir.message(1));
         SteppedWeir next = node.another();
-        next.weir.consumers().subscribe(Subscription.of("live", FeedName.READINGS).startingAtEnd(), this::handle);
+        next.weir
+                .consumers()
+                .subscribe(Subscription.of("live", FeedName.READINGS).startingAtEnd(), this::handle);
 
         next.send(SteppedWeir.message(2));
 

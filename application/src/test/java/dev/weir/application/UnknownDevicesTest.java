@@ -231,8 +231,15 @@ class UnknownDevicesTest {
         fleet.weir.devices().save(STRANGER, device -> device.withSecret("s3cret"));
         QuarantineAdmin quarantine = fleet.weir.quarantine();
 
-        assertThat(quarantine.releaseAll(null, null, Long.MAX_VALUE, false).kept()).isOne();
-        assertThat(quarantine.releaseAll(null, QuarantineReason.UNKNOWN_DEVICE, Long.MAX_VALUE, true).kept()).isOne();
-        assertThat(quarantine.releaseAll(null, QuarantineReason.UNKNOWN_DEVICE, Long.MAX_VALUE, false).kept()).isZero();
+        assertThat(quarantine.releaseAll(null, null, Long.MAX_VALUE, false).kept())
+                .isOne();
+        assertThat(quarantine
+                        .releaseAll(null, QuarantineReason.UNKNOWN_DEVICE, Long.MAX_VALUE, true)
+                        .kept())
+                .isOne();
+        assertThat(quarantine
+                        .releaseAll(null, QuarantineReason.UNKNOWN_DEVICE, Long.MAX_VALUE, false)
+                        .kept())
+                .isZero();
     }
 }

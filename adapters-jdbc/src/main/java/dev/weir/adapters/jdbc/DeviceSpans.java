@@ -95,7 +95,11 @@ final class DeviceSpans {
     private static void logProgress(long from, long to, long end) {
         if (from < end
                 && (from == 0 || 100 * to / end / PERCENT_PER_LOG_LINE > 100 * from / end / PERCENT_PER_LOG_LINE)) {
-            LOG.log(Level.INFO, to >= end ? "the stored readings are indexed by device" : "indexing the stored readings by device: " + 100 * to / end + "% done");
+            LOG.log(
+                    Level.INFO,
+                    to >= end
+                            ? "the stored readings are indexed by device"
+                            : "indexing the stored readings by device: " + 100 * to / end + "% done");
         }
     }
 }

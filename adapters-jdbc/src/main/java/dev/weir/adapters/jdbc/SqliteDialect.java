@@ -87,7 +87,10 @@ final class SqliteDialect implements Dialect {
                     // FAST zeroes a deleted row only in pages that are written anyway.
                     within(statement, "secure_delete", 1, SECURE_DELETE_FAST, SECURE_DELETE_FAST),
                     // A host wants IMMEDIATE for itself, but then each of Weir's reads would take the write lock.
-                    new Setting(TRANSACTION_MODE, driver(connection).getTransactionMode().name(), "DEFERRED"));
+                    new Setting(
+                            TRANSACTION_MODE,
+                            driver(connection).getTransactionMode().name(),
+                            "DEFERRED"));
         }
     }
 

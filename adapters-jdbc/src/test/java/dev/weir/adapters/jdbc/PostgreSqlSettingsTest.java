@@ -52,7 +52,7 @@ class PostgreSqlSettingsTest {
     @Test
     void theHostsSessionKeepsItsSettingsAndHasNoLockLeft() throws SQLException {
         String session = "select (select string_agg(name || '=' || setting, ' ' order by name) from pg_settings"
- + " where name not like 'plpgsql.%'),"
+                + " where name not like 'plpgsql.%'),"
                 + " (select count(*) from pg_locks where pid = pg_backend_pid() and locktype = 'advisory')";
         try (Connection real = DriverManager.getConnection(server.newSchema())) {
             real.createStatement().execute(PostgreSqlTest.AWKWARD_SESSION);

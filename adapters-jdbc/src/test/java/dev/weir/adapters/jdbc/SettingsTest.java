@@ -65,12 +65,14 @@ class SettingsTest {
 
     @Test
     void aReadTakesNoWriteLockOnAPoolWhoseTransactionsDoAndTheHostsStillDo() throws SQLException {
-        String url = "jdbc:sqlite:" + folder.resolve("host.db") + "?journal_mode=WAL&transaction_mode=IMMEDIATE&busy_timeout=0";
+        String url = "jdbc:sqlite:" + folder.resolve("host.db")
+                + "?journal_mode=WAL&transaction_mode=IMMEDIATE&busy_timeout=0";
         try (Connection writing = DriverManager.getConnection(url);
                 Connection lent = DriverManager.getConnection(url)) {
             writing.setAutoCommit(false);
 
-            List<Object> read = new Database(resettingNothing(lent), "").read(transaction -> row(transaction.connection(), "select 1"));
+            List<Object> read = new Database(resettingNothing(lent), "")
+                    .read(transaction -> row(transaction.connection(), "select 1"));
 
             assertThat(read).containsExactly(1);
             assertThatThrownBy(() -> lent.setAutoCommit(false)).hasMessageContaining("SQLITE_BUSY");

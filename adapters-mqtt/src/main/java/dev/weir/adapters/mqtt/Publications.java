@@ -41,7 +41,8 @@ final class Publications {
         // Each property stands or falls alone, so that a resend keeps its key beside a time that is not valid.
         var defects = new ArrayList<String>();
         Payload body = ifValid(() -> payload(mediaType, bytes), defects).orElseGet(() -> payload("", bytes));
-        String key = ifValid(() -> HttpText.idempotencyKey(userProperty(properties, KEY)), defects).orElse("");
+        String key = ifValid(() -> HttpText.idempotencyKey(userProperty(properties, KEY)), defects)
+                .orElse("");
         DeviceTime time = ifValid(() -> time(properties, clock), defects).orElse(null);
         return new Delivery(topic, Map.of(), body, key, time, defects.isEmpty() ? null : String.join("; ", defects));
     }

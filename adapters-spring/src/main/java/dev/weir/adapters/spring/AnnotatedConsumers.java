@@ -85,7 +85,9 @@ final class AnnotatedConsumers implements SmartInitializingSingleton {
 
     private static Consumers.Handler handler(Object bean, Method declared) {
         // Work that a method leaves for later would be outside the transaction, and lost if it failed.
-        if (declared.getReturnType() != void.class || AnnotatedElementUtils.hasAnnotation(declared, Async.class) || AnnotatedElementUtils.hasAnnotation(AopUtils.getTargetClass(bean), Async.class)) {
+        if (declared.getReturnType() != void.class
+                || AnnotatedElementUtils.hasAnnotation(declared, Async.class)
+                || AnnotatedElementUtils.hasAnnotation(AopUtils.getTargetClass(bean), Async.class)) {
             throw new IllegalArgumentException("it must return void, and cannot be @Async");
         }
         Method method = AopUtils.selectInvocableMethod(declared, bean.getClass());

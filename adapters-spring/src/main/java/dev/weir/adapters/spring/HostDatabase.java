@@ -40,17 +40,20 @@ final class HostDatabase {
 
     /** Returns the application's transaction managers for this database, the primary first, and last one of Weir's own. */
     List<PlatformTransactionManager> managersAmong(ObjectProvider<PlatformTransactionManager> managers) {
-        Stream<PlatformTransactionManager> own = Stream.concat(Stream.ofNullable(managers.getIfUnique()), managers.orderedStream())
+        Stream<PlatformTransactionManager> own = Stream.concat(
+                        Stream.ofNullable(managers.getIfUnique()), managers.orderedStream())
                 .filter(this::isManagedBy)
                 .distinct();
-        return Stream.concat(own, Stream.of(new JdbcTransactionManager(declared))).toList();
+        return Stream.concat(own, Stream.of(new JdbcTransactionManager(declared)))
+                .toList();
     }
 
     /** Spring also binds a connection that is merely used during a transaction on another database, so it asks. */
     static boolean hasTransaction(PlatformTransactionManager manager) {
         try {
             // Only joins, so the commit does nothing.
-            manager.commit(manager.getTransaction(new DefaultTransactionDefinition(TransactionDefinition.PROPAGATION_MANDATORY)));
+            manager.commit(manager.getTransaction(
+                    new DefaultTransactionDefinition(TransactionDefinition.PROPAGATION_MANDATORY)));
             return true;
         } catch (IllegalTransactionStateException none) {
             return false;

@@ -67,14 +67,21 @@ final class StorageConfiguration {
     @ConditionalOnMissingBean
     Transactions<Connection> weirTransactions(
             JdbcStorage storage, HostDatabase database, ObjectProvider<PlatformTransactionManager> managers) {
-        return new ManagedTransactions(storage.transactions(), database, database.managersAmong(managers).get(0));
+        return new ManagedTransactions(
+                storage.transactions(),
+                database,
+                database.managersAmong(managers).get(0));
     }
 
     /** Is lazy because an instance that has an outbox polls it. */
     @Bean
     @Lazy
     @ConditionalOnMissingBean
-    WeirOutbox weirOutbox(Weir weir, JdbcStorage storage, HostDatabase database, ObjectProvider<PlatformTransactionManager> managers) {
+    WeirOutbox weirOutbox(
+            Weir weir,
+            JdbcStorage storage,
+            HostDatabase database,
+            ObjectProvider<PlatformTransactionManager> managers) {
         return new WeirOutbox(weir.outbox(storage.transactions()), database, database.managersAmong(managers));
     }
 }

@@ -41,7 +41,7 @@ public final class WeirOutbox {
      */
     public void append(FeedName feed, List<Event> events) {
         Connection transaction = database.currentTransaction()
-.filter(connection -> managers.stream().anyMatch(HostDatabase::hasTransaction))
+                .filter(connection -> managers.stream().anyMatch(HostDatabase::hasTransaction))
                 .orElseThrow(() -> new IllegalTransactionStateException(
                         "the outbox needs an open transaction on Weir's DataSource: call it from a @Transactional"
                                 + " method, or append without one through weir.feeds().append"));
@@ -72,7 +72,10 @@ public final class WeirOutbox {
         @Override
         public void afterCompletion(int status) {
             if (status == STATUS_COMMITTED && !beforeTheCommit) {
-                LOG.log(Level.ERROR, "an append to " + feed + " came after its transaction's commit, and may never be published; append before the commit, or in a new transaction");
+                LOG.log(
+                        Level.ERROR,
+                        "an append to " + feed
+                                + " came after its transaction's commit, and may never be published; append before the commit, or in a new transaction");
             }
         }
     }

@@ -118,7 +118,8 @@ public final class Workers {
         if (isIdle() && unlessStarted.compareAndSet(null, this::turnSendersAway)) {
             // The timer holds only this reference, which a step clears.
             AtomicReference<@Nullable Runnable> pending = unlessStarted;
-            afterGrace.execute(() -> Optional.ofNullable(pending.getAndSet(null)).ifPresent(Runnable::run));
+            afterGrace.execute(
+                    () -> Optional.ofNullable(pending.getAndSet(null)).ifPresent(Runnable::run));
         }
     }
 

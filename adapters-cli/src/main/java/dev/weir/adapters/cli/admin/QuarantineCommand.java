@@ -86,7 +86,8 @@ public final class QuarantineCommand {
 
         @Option(
                 names = "--all",
-                description = "Each device's. What may be forged, is unwanted or is no reading stays, unless --reason names it.")
+                description =
+                        "Each device's. What may be forged, is unwanted or is no reading stays, unless --reason names it.")
         boolean all;
 
         @Option(names = "--register", description = "With --all, register the unknown devices, without a secret.")

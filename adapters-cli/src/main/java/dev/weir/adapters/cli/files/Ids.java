@@ -7,8 +7,9 @@ import java.util.regex.Pattern;
 final class Ids {
     private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d+)?[Ee]\\+\\d+");
     // With a fraction or in groups, with zeros after the 15 digits that a spreadsheet keeps, or as a date.
-    private static final Pattern REFORMATTED = Pattern.compile("\\d+[.,]00?|[1-9]\\d{0,2}([,.\\h]\\d{3}){1,2}|[1-9]\\d{0,2}(,\\d{3})+|\\d{15}0{4,}"
-            + "|\\d\\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)");
+    private static final Pattern REFORMATTED =
+            Pattern.compile("\\d+[.,]00?|[1-9]\\d{0,2}([,.\\h]\\d{3}){1,2}|[1-9]\\d{0,2}(,\\d{3})+|\\d{15}0{4,}"
+                    + "|\\d\\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)");
     // The two ways in which programs keep a spreadsheet from taking digits for a number.
     private static final Pattern KEPT_AS_TEXT = Pattern.compile("=\"([^\"]+)\"|'(\\d+)");
 

@@ -131,7 +131,8 @@ final class Payloads {
     /** Beside 52.52, a column's 52.520 is hardly 52,520. */
     private void requireOneUseOfPoints(Cell cell, String number) {
         boolean thousands = GROUPED_BY_POINTS.matcher(number).matches();
-        if (number.contains(".") && (thousands || NUMBER.matcher(number).matches())
+        if (number.contains(".")
+                && (thousands || NUMBER.matcher(number).matches())
                 && pointsPartThousands.computeIfAbsent(cell.column(), first -> thousands) != thousands) {
             throw cell.isNot("with --decimal-comma, this column's points seem to be both decimal and between thousands;"
                     + " check its earlier rows too, or name it in --text-columns");

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class TimeColumns {
     private static final Names USUAL = Names.of(Field.DEVICETIME.column(), "time", "timestamp");
     private static final Pattern TIME_OF_DAY = Pattern.compile("(?i)\\d\\d?:\\d\\d(:\\d\\d([.,]\\d+)?)?(\\h?[AP]M)?");
-    private static final Pattern CLOCK_OR_INTERVAL = Pattern.compile(TIME_OF_DAY + "(\\h?[-–]\\h?" + TIME_OF_DAY + ")?");
+    private static final Pattern CLOCK_OR_INTERVAL =
+            Pattern.compile(TIME_OF_DAY + "(\\h?[-–]\\h?" + TIME_OF_DAY + ")?");
     private static final Pattern DATE = Pattern.compile("\\d{1,4}[-./]\\w{1,3}[-./]\\d{1,4}");
 
     private final Names whole;
@@ -66,7 +67,8 @@ public final class TimeColumns {
         Optional<Cell> time = row.take(whole).filter(cell -> !cell.meansNothing());
         if (time.isPresent() && DATE.matcher(time.get().text()).matches()) {
             row.rest().stream()
-                    .filter(cell -> CLOCK_OR_INTERVAL.matcher(cell.text()).matches() && !textColumns.has(cell.column())).findFirst()
+                    .filter(cell -> CLOCK_OR_INTERVAL.matcher(cell.text()).matches() && !textColumns.has(cell.column()))
+                    .findFirst()
                     .ifPresent(clock -> {
                         throw clock.isNot("if that is the time of day, give --time-column "
                                 + Text.quote(time.get().column() + "," + clock.column())

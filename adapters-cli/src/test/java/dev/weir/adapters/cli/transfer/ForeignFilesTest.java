@@ -322,6 +322,9 @@ class ForeignFilesTest {
             device;messageid;v/01-Mar;1;1                       | --decimal-comma                    | changed this id
             """)
     void whatCouldBeMisreadIsRejectedWithItsCause(String lines, String flags, String cause) throws IOException {
-        assertThat(read(lines.replace('/', '\n'), flags).faults).singleElement().asString().contains(cause);
+        assertThat(read(lines.replace('/', '\n'), flags).faults)
+                .singleElement()
+                .asString()
+                .contains(cause);
     }
 }

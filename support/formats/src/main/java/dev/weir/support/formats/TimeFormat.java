@@ -39,7 +39,8 @@ public final class TimeFormat {
     private static final Pattern DAY_AND_MONTH = Pattern.compile("^(d{1,2}|M{1,2})([-./ ])(d{1,2}|M{1,2})(?![dM])");
     // Abbreviations that mean one offset everywhere, and words of a date that look like one. Any other needs its zone.
     private static final String PLAIN_WORDS = "GMT|[CEW]ES?T|[EP][SD]T|MDT|JST|A[CEW][SD]T|NZ[SD]T|SAT|SEPT|OCT";
-    private static final Pattern SHARED_ABBREVIATION = Pattern.compile("(?i)(?<![a-z/_])(?!(?:" + PLAIN_WORDS + ")\\b)[a-z]{2,4}T\\b");
+    private static final Pattern SHARED_ABBREVIATION =
+            Pattern.compile("(?i)(?<![a-z/_])(?!(?:" + PLAIN_WORDS + ")\\b)[a-z]{2,4}T\\b");
     private static final Pattern INTERVAL = Pattern.compile(" \\d\\d?:\\d\\d ?- ?\\d\\d?:\\d\\d$");
     private static final Pattern MONTHS_FOR_MINUTES = Pattern.compile("[Hh]:M|[yd][-./]m");
     private static final List<DateTimeFormatter> ZONE_NAMES = Stream.of("VV", "z", "zzzz")
@@ -70,8 +71,12 @@ public final class TimeFormat {
         this.serial = SERIAL.equalsIgnoreCase(format);
         this.pattern = format == null || shift != null || serial ? TimePattern.YEAR_FIRST : compile(format);
         this.zone = zone;
-        if (format != null && format.endsWith("'Z'") && zone != null && !zone.normalized().equals(ZoneOffset.UTC)) {
-            throw new IllegalArgumentException(formatSetting + ": a quoted 'Z' hides that the times are in UTC; write X in its place");
+        if (format != null
+                && format.endsWith("'Z'")
+                && zone != null
+                && !zone.normalized().equals(ZoneOffset.UTC)) {
+            throw new IllegalArgumentException(
+                    formatSetting + ": a quoted 'Z' hides that the times are in UTC; write X in its place");
         }
     }
 
@@ -82,7 +87,8 @@ public final class TimeFormat {
 
     private TimePattern compile(String format) {
         if (MONTHS_FOR_MINUTES.matcher(format).find()) {
-            throw new IllegalArgumentException(formatSetting + ": in " + Text.quote(format) + ", MM is the month and mm the minute");
+            throw new IllegalArgumentException(
+                    formatSetting + ": in " + Text.quote(format) + ", MM is the month and mm the minute");
         }
         try {
             return TimePattern.of(format);
@@ -135,7 +141,10 @@ public final class TimeFormat {
             return List.of(DeviceTime.parseRfc3339(name, text));
         }
         if (format == null && INTERVAL.matcher(text).find()) {
-            throw refusal(name, text, "that may be an interval; keep only its start or end. For an offset, write the seconds too");
+            throw refusal(
+                    name,
+                    text,
+                    "that may be an interval; keep only its start or end. For an offset, write the seconds too");
         }
         try {
             if (shift != null || (format == null && NUMBER.matcher(text).matches())) {

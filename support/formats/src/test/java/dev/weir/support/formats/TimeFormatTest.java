@@ -110,6 +110,7 @@ class TimeFormatTest {
             yyyy-MM-dd'T'HH:mm:ss'Z' | times are in UTC
             """)
     void aPatternThatWouldShiftEachTimeIsRefused(String format, String cause) {
-        assertThatThrownBy(() -> new TimeFormat(format, ZoneId.of("Europe/Berlin"), "--")).hasMessageContaining(cause);
+        assertThatThrownBy(() -> new TimeFormat(format, ZoneId.of("Europe/Berlin"), "--"))
+                .hasMessageContaining(cause);
     }
 }

@@ -56,8 +56,11 @@ public record Period(long firstMs, long lastMs) {
         Period period = checked(request, nowMs);
         for (String end : List.of("from", "to")) {
             String text = String.valueOf(request.parameter(end));
-            if (text.matches("-?[1-9][0-9]*") && !TimeFormat.isLikelyMilliseconds(text) && period.lastMs >= HARMLESS_MS) {
-                throw Problem.badRequest(end + " is " + Text.quote(text) + ", which may be a date or in another unit; write it as 2026-03-01T10:00:00Z");
+            if (text.matches("-?[1-9][0-9]*")
+                    && !TimeFormat.isLikelyMilliseconds(text)
+                    && period.lastMs >= HARMLESS_MS) {
+                throw Problem.badRequest(end + " is " + Text.quote(text)
+                        + ", which may be a date or in another unit; write it as 2026-03-01T10:00:00Z");
             }
         }
         return period;
