@@ -16,6 +16,7 @@ import { now } from "./pulse.js";
 
 const LIST = "readings";
 const PAGE = 20;
+const SHORTEST_OPENING_MS = 60_000;
 const CLOCK_TOLERANCE_MS = 300_000;
 // In the address, this says that the user chose to plot nothing. No JSON Pointer looks like it.
 const NO_FIELDS = "none";
@@ -88,8 +89,10 @@ function fixedView(fixed) {
 /** Under a preset the list has no end, so that it shows a reading from any future. */
 async function presetView(preset, stored) {
   const name = preset ?? (await presetFor(stored, now()));
-  const plotted = await periodOfPreset(name, stored, now());
-  return { preset: name, period: plotted, listed: name === "all" ? {} : { fromMs: plotted.fromMs } };
+  const { fromMs, toMs } = await periodOfPreset(name, stored, now());
+  // Until the user chooses, a new device's readings fill the plot.
+  const startMs = preset ? fromMs : Math.max(fromMs, Math.min(stored.oldestMs, toMs - SHORTEST_OPENING_MS));
+  return { preset: name, period: period(startMs, toMs), listed: name === "all" ? {} : { fromMs } };
 }
 
 function toolbar(view, { newestMs }, { choose, move, download, remove }) {
