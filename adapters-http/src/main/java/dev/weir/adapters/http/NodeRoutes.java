@@ -46,9 +46,10 @@ final class NodeRoutes {
         Overview overview = weir.monitoring().overview();
         ObjectNode json = StatusJson.diagnosis(overview)
                 .setAll(StatusJson.ledger(status.backlog(), status.backlogAge().toMillis(), status.totals()));
+        withNode(json, status.pressure(), overview);
         json.set("outbox", StatusJson.outbox(status.outbox()));
         json.set("consumers", StatusJson.consumers(status.consumers()));
-        return Reply.json(HttpStatus.OK, withNode(json, status.pressure(), overview));
+        return Reply.json(HttpStatus.OK, json);
     }
 
     /** Answers from memory, with the ledger as it was last counted. */
