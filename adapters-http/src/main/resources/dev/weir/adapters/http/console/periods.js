@@ -70,5 +70,12 @@ export function bounds({ fromMs, toMs }) {
 }
 
 export function describePeriod({ fromMs, toMs }) {
-  return `${moment(fromMs)} to ${moment(toMs)} (${ZONE})`;
+  return `${unambiguous(fromMs)} to ${unambiguous(toMs)} (${ZONE})`;
+}
+
+/** Adds the offset to a time in the hour that clocks show twice. */
+function unambiguous(ms) {
+  const twice = [-3600, 3600].some((seconds) => moment(ms + seconds * SECOND) === moment(ms));
+  const zone = new Date(ms).toLocaleTimeString("en", { timeZoneName: "longOffset" }).split(" ").at(-1);
+  return twice ? `${moment(ms)} ${zone}` : moment(ms);
 }
