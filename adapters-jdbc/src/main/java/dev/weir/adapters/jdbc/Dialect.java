@@ -17,6 +17,7 @@ import org.jooq.SQLDialect;
 import org.jooq.Select;
 import org.jooq.SelectForUpdateStep;
 import org.jooq.Table;
+import org.jooq.TableField;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -132,6 +133,9 @@ interface Dialect {
 
     /** Makes the table's generated column {@code id} go on after the rows that were inserted with ids of their own. */
     void continueIds(Transaction transaction, Table<?> table);
+
+    /** Deletes these rows by their primary key, and neither locks nor waits for any other. */
+    void deleteById(Transaction transaction, TableField<?, Long> id, List<Long> ids);
 
     /** Applies {@code DSL::min} or {@code DSL::max} to a column of bytes. */
     Field<byte[]> extreme(UnaryOperator<Field<?>> minOrMax, Field<byte[]> bytes);

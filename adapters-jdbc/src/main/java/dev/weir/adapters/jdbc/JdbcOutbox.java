@@ -9,7 +9,6 @@ import dev.weir.domain.feed.FeedKind;
 import dev.weir.domain.feed.FeedName;
 import dev.weir.domain.feed.OutboxQueue;
 import dev.weir.domain.feed.OutboxStatus;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -88,20 +87,8 @@ final class JdbcOutbox implements OutboxQueue {
                 MessageColumns.fetch(query, row -> new Row(row.getLong(1), OutboxFormat.decode(row.getBytes(2))));
         List<Event> events = rows.stream().flatMap(row -> row.events.stream()).toList();
         feeds.append(transaction, feed, events, nowMs);
-        delete(transaction, rows);
+        transaction.dialect().deleteById(transaction, FEED_OUTBOX.ID, rows.stream().map(Row::id).toList());
         return events.size();
-    }
-
-    /** For a list or a range of ids, MariaDB may scan, and would then wait for each uncommitted row that it meets. */
-    private static void delete(Transaction transaction, List<Row> rows) throws SQLException {
-        String sql = "delete from " + transaction.sql().render(FEED_OUTBOX) + " where id = ?";
-        try (PreparedStatement delete = transaction.connection().prepareStatement(sql)) {
-            for (Row row : rows) {
-                delete.setLong(1, row.id);
-                delete.addBatch();
-            }
-            delete.executeBatch();
-        }
     }
 
     @Override

@@ -21,6 +21,8 @@ import org.jooq.SQLDialect;
 import org.jooq.Select;
 import org.jooq.SelectForUpdateStep;
 import org.jooq.Table;
+import org.jooq.TableField;
+import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.util.constants.ServerStatus;
 
@@ -252,6 +254,15 @@ final class MariaDbDialect implements Dialect {
     @Override
     public void insert(Connection connection, Insert insert, List<@Nullable Object[]> rows) throws SQLException {
         insert.sendAsValues(connection, rows, insert.isConditional() ? ROWS_PER_CONDITIONAL_INSERT : 1);
+    }
+
+    /** For a list or a range of ids MariaDB may scan, and would wait for each uncommitted row. A join seeks each one. */
+    @Override
+    public void deleteById(Transaction transaction, TableField<?, Long> id, List<Long> ids) {
+        transaction.sql().execute(
+                "delete doomed from json_table({0}, '$[*]' columns (id bigint path '$')) as wanted"
+                        + " straight_join {1} as doomed force index (primary) on doomed.{2} = wanted.id",
+                DSL.val(ids.toString()), id.getTable(), id.getUnqualifiedName());
     }
 
     @Override

@@ -21,6 +21,7 @@ import org.jooq.SQLDialect;
 import org.jooq.Select;
 import org.jooq.SelectForUpdateStep;
 import org.jooq.Table;
+import org.jooq.TableField;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
@@ -246,6 +247,11 @@ final class PostgreSqlDialect implements Dialect {
         } else {
             PostgreSqlArrays.insert(connection, insert, rows);
         }
+    }
+
+    @Override
+    public void deleteById(Transaction transaction, TableField<?, Long> id, List<Long> ids) {
+        Chunks.of(ids).forEach(chunk -> transaction.sql().deleteFrom(id.getTable()).where(id.in(chunk)).execute());
     }
 
     @Override

@@ -18,6 +18,7 @@ import org.jooq.SQLDialect;
 import org.jooq.Select;
 import org.jooq.SelectForUpdateStep;
 import org.jooq.Table;
+import org.jooq.TableField;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
@@ -242,6 +243,11 @@ final class SqliteDialect implements Dialect {
     @Override
     public void insert(Connection connection, Insert insert, List<@Nullable Object[]> rows) throws SQLException {
         insert.sendAsValues(connection, rows, 1);
+    }
+
+    @Override
+    public void deleteById(Transaction transaction, TableField<?, Long> id, List<Long> ids) {
+        Chunks.of(ids).forEach(chunk -> transaction.sql().deleteFrom(id.getTable()).where(id.in(chunk)).execute());
     }
 
     @Override

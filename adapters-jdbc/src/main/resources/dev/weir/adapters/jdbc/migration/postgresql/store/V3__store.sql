@@ -201,7 +201,8 @@ CREATE TABLE IF NOT EXISTS ${prefix}event_keys (
     feed        TEXT COLLATE "C" NOT NULL,
     key_hash    BYTEA            NOT NULL,
     appended_at BIGINT           NOT NULL,
-    PRIMARY KEY (feed, key_hash)
+    -- The hash leads, since the planner may pass over a list of values for any later column.
+    PRIMARY KEY (key_hash, feed)
 );
 -- The condition always holds, but only a query by age implies it. So a lookup by key cannot choose this index, and read all
 -- of a feed's keys, while the statistics still take the feed for empty.
