@@ -29,6 +29,8 @@ final class TextFile extends Reader {
     private final List<String> firstLines;
     private long chars;
     private long rowStart;
+    private char last;
+    private boolean exhausted;
 
     private TextFile(String name, InputStream in, long bytes, Charset encoding) throws IOException {
         this.name = name;
@@ -88,6 +90,11 @@ final class TextFile extends Reader {
         rowStart = chars;
     }
 
+    /** Tells whether all has been read, and the last line had no end. */
+    boolean endedWithinLine() {
+        return exhausted && last != '\n' && last != '\r';
+    }
+
     void requireDecoded(String part) {
         if (part.indexOf('\0') >= 0
                 || (part.indexOf(UNDECODABLE) >= 0 && part.codePoints().anyMatch(point -> point == UNDECODABLE))) {
@@ -103,6 +110,10 @@ final class TextFile extends Reader {
         }
         int count = text.read(buffer, offset, length);
         chars += Math.max(0, count);
+        if (count > 0) {
+            last = buffer[offset + count - 1];
+        }
+        exhausted = count < 0;
         return count;
     }
 

@@ -318,6 +318,7 @@ class ForeignFilesTest {
     @CsvSource(delimiter = '|', textBlock = """
             device;Interval;date;v/m;10:00-10:15;2026-03-01;1   | --time-column date --time-zone UTC | time of day
             device;messageid;lat/m;1;52.520/m;2;52.52           | --decimal-comma                    | both decimal and between thousands
+            device;messageid;a;b/m;1;1;2/m;2;12                 | --decimal-comma                    | ends within this row
             device;messageid;v/1.001;1;1                        | --decimal-comma                    | changed this id
             device;messageid;v/01-Mar;1;1                       | --decimal-comma                    | changed this id
             """)
