@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
         footer = "%nWith no command, --quick runs sustained --quick.",
         subcommands = {
             AllBenchmarks.class,
+            DevicesBenchmark.class,
             BurstBenchmark.class,
             SustainedBenchmark.class,
             LatencyBenchmark.class,

@@ -1,7 +1,6 @@
 package dev.weir.benchmarks;
 
 import dev.weir.benchmarks.ingest.FleetProgram;
-import dev.weir.benchmarks.ingest.MqttRates;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
@@ -15,11 +14,11 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "mqtt",
-        header = "MQTT: rates beside Mosquitto, the retry storm, and idle connections.",
+        header = "MQTT: the retry storm, and idle connections. For its rates, see devices.",
         description = {
-            "Needs cc, mosquitto, mosquitto-clients, procps, and a limit of over 10,000 open files.",
+            "Needs cc, procps, and a limit of over 10,000 open files.",
             "",
-            "One C client on one thread drives both servers over loopback: MQTT 3.1.1, QoS 1, a password, and 100 bytes"
+            "One C client on one thread drives Weir over loopback: MQTT 3.1.1, QoS 1, a password, and 100 bytes"
                     + " of JSON. Each connection is a device, which refills its window with one write. After a close, or a"
                     + " login or ping that is unanswered for the keep-alive, it reconnects and resends what was not"
                     + " acknowledged. It waits 1 s first, and twice as long after each failure.",
@@ -27,34 +26,21 @@ import picocli.CommandLine.Spec;
             "Weir has full durability and a heap of 256 MB. Its source checks the secret, and takes the device from the"
                     + " topic and the time from the payload. A run fails unless all that it acknowledged was stored once.",
             "",
-            "Mosquitto has persistence, a password file, and an absent subscriber with no limit on its queue. It"
-                    + " acknowledges from memory. It starts anew for each round, after which the subscriber returns: a run"
-                    + " fails unless it gets as many messages as were acknowledged.",
-            "",
-            "For the rates, Weir warms up, and then the servers take turns, each at rest during the other's round. A"
-                    + " figure is the median round. Weir acknowledges what is flushed to staging, so its backlog may grow"
-                    + " in a round. Its stored rate runs from connecting until the last reading is stored.",
-            ""
         },
         sortOptions = false)
 final class MqttBenchmark implements Callable<Integer> {
     @Parameters(
             paramLabel = "PART",
             description = {
-                "pipelined: acknowledged a second, on 200 connections with 16 in flight.",
-                "single: the same on 1,000 connections with one in flight.",
                 "storm: 10,000 devices connect at once and send their backlogs, 16 in flight, to a new JVM whose store is slowed."
                         + " --max-backlog is 20 s of its capacity. Rates are over the whole run.",
                 "idle: 10,000 connections that only ping, with a keep-alive of a third of --idle. Heap is what a full collection leaves.",
-                "Default: all four, in under five minutes."
+                "Default: both."
             })
     List<Part> parts = List.of(Part.values());
 
-    @Option(names = "--store", description = "sqlite or mariadb. Default: sqlite.")
+    @Option(names = "--store", description = "sqlite, mariadb or postgresql. Default: sqlite.")
     Site.Engine engine = Site.Engine.SQLITE;
-
-    @Mixin
-    MqttRates.Settings rates = new MqttRates.Settings();
 
     @Mixin
     MqttStorm storm = new MqttStorm();
@@ -68,18 +54,13 @@ final class MqttBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        if (!rates.hasRounds()
-                || IntStream.of(storm.capacity, storm.backlog, storm.keepAliveSeconds, idle.seconds)
+        if (IntStream.of(storm.capacity, storm.backlog, storm.keepAliveSeconds, idle.seconds)
                         .anyMatch(value -> value < 1)) {
             throw new ParameterException(
                     spec.commandLine(),
-                    "--rounds, --seconds, --capacity, --backlog, --keep-alive and --idle must be at least 1");
+                    "--capacity, --backlog, --keep-alive and --idle must be at least 1");
         }
         try (var program = new FleetProgram("mqtt")) {
-            if (parts.contains(Part.PIPELINED) || parts.contains(Part.SINGLE)) {
-                new MqttRates(program, engine, rates)
-                        .measure(parts.contains(Part.PIPELINED), parts.contains(Part.SINGLE));
-            }
             if (parts.contains(Part.STORM)) {
                 storm.measure(program, engine);
             }
@@ -91,8 +72,6 @@ final class MqttBenchmark implements Callable<Integer> {
     }
 
     enum Part {
-        PIPELINED,
-        SINGLE,
         STORM,
         IDLE
     }

@@ -1,8 +1,8 @@
 package dev.weir.benchmarks;
 
+import dev.weir.benchmarks.ingest.FleetNode;
 import dev.weir.benchmarks.ingest.FleetProcess;
 import dev.weir.benchmarks.ingest.FleetProgram;
-import dev.weir.benchmarks.ingest.MqttNode;
 import dev.weir.benchmarks.ingest.Tool;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ final class MqttIdle {
     void measure(FleetProgram program, Site.Engine engine) throws Exception {
         Report.line("%,d idle connections on %s, for %d s", CONNECTIONS, engine.title(), seconds);
         var pingsOnly = new FleetProgram.Shape(CONNECTIONS, 1, 0, Math.max(1, seconds / 3));
-        try (var weir = new MqttNode(engine, List.of())) {
+        try (var weir = FleetNode.forMqtt(engine, List.of())) {
             Memory before = Memory.of(weir.node());
             try (FleetProcess fleet = weir.connect(program, pingsOnly)) {
                 fleet.awaitOnline(CONNECTIONS);

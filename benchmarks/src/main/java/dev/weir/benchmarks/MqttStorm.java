@@ -1,8 +1,8 @@
 package dev.weir.benchmarks;
 
+import dev.weir.benchmarks.ingest.FleetNode;
 import dev.weir.benchmarks.ingest.FleetProcess;
 import dev.weir.benchmarks.ingest.FleetProgram;
-import dev.weir.benchmarks.ingest.MqttNode;
 import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Option;
@@ -30,13 +30,13 @@ final class MqttStorm {
             Report.line(
                     "The storm on %s, %s slowed", engine.title(), step.name().toLowerCase(Locale.ROOT));
             String maxBacklog = "--max-backlog=" + capacity * BACKLOG_SECONDS;
-            try (var weir = new MqttNode(engine, SlowStorage.jvmOptions(step, capacity), maxBacklog)) {
+            try (var weir = FleetNode.forMqtt(engine, SlowStorage.jvmOptions(step, capacity), maxBacklog)) {
                 measure(program, weir);
             }
         }
     }
 
-    private void measure(FleetProgram program, MqttNode weir) throws Exception {
+    private void measure(FleetProgram program, FleetNode weir) throws Exception {
         var health = new HealthProbe(weir.node());
         long readings = (long) DEVICES * backlog;
         long start = System.nanoTime();

@@ -53,7 +53,7 @@ public final class Node implements AutoCloseable {
         return Fleet.builder(nativeAddress());
     }
 
-    InetSocketAddress nativeAddress() {
+    public InetSocketAddress nativeAddress() {
         return new InetSocketAddress(
                 InetAddress.getLoopbackAddress(), Integer.parseInt(process.await("^native .*:(\\d+)")));
     }

@@ -5,6 +5,7 @@ import dev.weir.bootstrap.store.Store;
 import dev.weir.testkit.mariadb.MariaDbServer;
 import dev.weir.testkit.postgresql.PostgreSqlServer;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -38,6 +39,10 @@ public final class Site implements AutoCloseable {
 
     public Engine engine() {
         return engine;
+    }
+
+    public Path folder() {
+        return folder.path();
     }
 
     List<String> flags() {

@@ -1,11 +1,7 @@
 package dev.weir.benchmarks.ingest;
 
 import dev.weir.benchmarks.Report;
-import dev.weir.benchmarks.ScratchFolder;
-import dev.weir.testkit.JavaProcess;
-import dev.weir.testkit.Prerequisite;
 import java.io.IOException;
-import java.nio.file.Path;
 
 /**
  * Debian's nats-server with a file store. It is given its quickest ordinary arrangement: one subject, few connections,
@@ -14,44 +10,25 @@ import java.nio.file.Path;
 final class JetStreamPeer implements Peer {
     static final String CAVEAT = "JetStream does not flush before it acknowledges, and forgets ids after two minutes";
 
-    private static final String STREAM = "readings";
     private static final int UNANSWERED = 4_000;
 
-    private final Path program = Prerequisite.find("nats-server")
-            .orElseThrow(() -> new IllegalStateException("this needs Debian's nats-server, or --no-peers"));
-    private final ScratchFolder folder = new ScratchFolder();
+    private final NatsServer server = new NatsServer();
     private final Writers writers = new Writers();
-    private final JavaProcess server;
-    private final int port;
 
     JetStreamPeer(int connections) throws IOException {
-        server = JavaProcess.start(new ProcessBuilder(
-                program.toString(),
-                "-a",
-                "127.0.0.1",
-                "-p",
-                "-1",
-                "-js",
-                "-sd",
-                folder.path().toString()));
-        server.await("Server is ready");
-        port = Integer.parseInt(server.await("client connections on \\S+:(\\d+)"));
-        try (var nats = new NatsLink(port)) {
-            nats.call("STREAM.CREATE." + STREAM, "{\"name\":\"" + STREAM + "\",\"storage\":\"file\"}");
-        }
         writers.start(connections, () -> publish(UNANSWERED / connections));
     }
 
     private void publish(int window) throws IOException {
         byte[] payload = Workload.payload();
-        try (var nats = new NatsLink(port)) {
+        try (NatsLink nats = server.link()) {
             int unanswered = 0;
             while (writers.goOn()) {
                 while (unanswered < window) {
                     long number = writers.take();
                     String id = Workload.ID_PREFIX + Workload.deviceOf(number) + "/" + Workload.timeMsOf(number);
                     for (int copies = Workload.isResent(number) ? 2 : 1; copies > 0; copies--) {
-                        nats.publish(STREAM, id, payload);
+                        nats.publish(NatsServer.STREAM, id, payload);
                         unanswered++;
                     }
                 }
@@ -77,20 +54,15 @@ final class JetStreamPeer implements Peer {
     @Override
     public void stopAndAudit() throws Exception {
         writers.stop();
-        try (var nats = new NatsLink(port)) {
-            long stored = nats.call("STREAM.INFO." + STREAM, "")
-                    .requiredAt("/state/messages")
-                    .asLong();
-            Report.require(
-                    stored == done() && stored == writers.taken(),
-                    writers.taken() + " readings were sent, " + done() + " acknowledged as new, " + stored + " stored");
-            Report.line("    audit: %,d acknowledged and stored; %s", stored, CAVEAT);
-        }
+        long stored = server.stored();
+        Report.require(
+                stored == done() && stored == writers.taken(),
+                writers.taken() + " readings were sent, " + done() + " acknowledged as new, " + stored + " stored");
+        Report.line("    audit: %,d acknowledged and stored; %s", stored, CAVEAT);
     }
 
     @Override
     public void close() throws IOException {
         server.close();
-        folder.close();
     }
 }

@@ -14,7 +14,7 @@ import java.util.Locale;
  * A new Mosquitto with persistence and a password file, and an absent subscriber whose session keeps each message.
  * Its other settings are its defaults, so it acknowledges from memory and saves every half hour.
  */
-final class Mosquitto implements AutoCloseable {
+final class Mosquitto implements FleetServer {
     private static final int DELIVERY_SECONDS = 120;
 
     private final ScratchFolder folder = new ScratchFolder();
@@ -45,12 +45,14 @@ final class Mosquitto implements AutoCloseable {
         Report.require(subscribe("-E"), "Mosquitto took no subscription: " + process.output());
     }
 
-    FleetProcess connect(FleetProgram program, FleetProgram.Shape shape) throws IOException {
+    @Override
+    public FleetProcess connect(FleetProgram program, FleetProgram.Shape shape) throws IOException {
         return program.start(port, shape, Workload.START.toEpochMilli());
     }
 
     /** Lets the fleet finish, and fails unless the subscriber, on its return, gets as many as were acknowledged. */
-    void audit(FleetProcess fleet) throws Exception {
+    @Override
+    public void audit(FleetProcess fleet) throws Exception {
         int acknowledged = Arrays.stream(fleet.finish()).sum();
         Report.require(
                 subscribe("-C", acknowledged, "-W", DELIVERY_SECONDS),

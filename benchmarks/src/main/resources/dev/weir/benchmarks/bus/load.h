@@ -15,12 +15,12 @@
 
 #define BODY_BYTES 100
 
-#define REQUIRE(condition)                                                                        \
-    do {                                                                                          \
-        if (!(condition)) {                                                                       \
-            fprintf(stderr, "%s:%d: not %s (errno %d)\n", __FILE__, __LINE__, #condition, errno); \
-            _exit(1);                                                                             \
-        }                                                                                         \
+#define REQUIRE(condition)                                                                                             \
+    do {                                                                                                               \
+        if (!(condition)) {                                                                                            \
+            fprintf(stderr, "%s:%d: not %s (errno %d)\n", __FILE__, __LINE__, #condition, errno);                      \
+            _exit(1);                                                                                                  \
+        }                                                                                                              \
     } while (0)
 
 static inline int64_t now_ns(void) {

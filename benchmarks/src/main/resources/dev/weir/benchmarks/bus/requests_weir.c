@@ -5,7 +5,11 @@
 #define COMMAND_AT 5
 #define ID_AT 6
 #define ANSWER_HEAD_BYTES 14
-enum { REPLY = 2, JOB = 4, DONE = 5 };
+enum {
+    REPLY = 2,
+    JOB = 4,
+    DONE = 5
+};
 
 static const char *address;
 static long window;

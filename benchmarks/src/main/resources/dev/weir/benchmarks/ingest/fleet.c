@@ -94,9 +94,8 @@ static void transmit(struct device *device, const uint8_t *bytes, const uint8_t 
 }
 
 /* Writes JSON with the reading's time, padded with noise that differs between readings and is the same on a resend. */
-static void write_payload(char *payload, const struct device *device, long sequence) {
+static void write_payload(char *payload, const struct device *device, int64_t time) {
     char *out = stpcpy(payload, "{\"time\":");
-    int64_t time = start_ms + sequence * step_ms;
     uint64_t noise = time * device_count + (device - devices);
     for (int digit = TIME_DIGITS - 1; digit >= 0; digit--, time /= 10) {
         out[digit] = '0' + time % 10;
@@ -117,8 +116,10 @@ static void fill_window(struct device *device) {
             break;
         }
         device->produced += !resent;
-        write_payload(payload, device, device->sent);
-        end = write_reading(end, &(struct reading){device->name, device->sent, resent, payload, sizeof payload});
+        struct reading reading = {device->name, device->sent, start_ms + device->sent * step_ms,
+                                  resent,       payload,      sizeof payload};
+        write_payload(payload, device, reading.time_ms);
+        end = write_reading(end, &reading);
     }
     if (end > packets) {
         transmit(device, packets, end);
@@ -135,12 +136,12 @@ static void log_in(struct device *device) {
 static void on_answer(struct device *device, enum answer answer) {
     if (answer == ACKNOWLEDGED) {
         REQUIRE(device->acknowledged++ < device->sent);
-    } else if (answer == ACCEPTED) {
+    } else if (answer == ACCEPTED || (answer == PONG && device->state == LOGGING_IN)) {
         device->state = ONLINE;
         device->retry_ms = FIRST_RETRY_MS;
     } else if (answer == PONG) {
         device->pinged = false;
-    } else {
+    } else if (answer == REFUSED) {
         hang_up(device);
     }
 }

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 /* No packet in either direction is longer. */
-#define MAX_PACKET_BYTES 256
+#define MAX_PACKET_BYTES 512
 
 struct login {
     const char *user, *password;
@@ -17,6 +17,7 @@ struct login {
 struct reading {
     const char *device;
     long sequence;
+    int64_t time_ms;
     bool resent;
     const char *payload;
     size_t payload_bytes;
@@ -27,7 +28,8 @@ enum answer {
     ACCEPTED,
     REFUSED,
     ACKNOWLEDGED,
-    PONG
+    PONG,
+    IGNORED
 };
 
 /* Each writes a packet, and returns its end. */
