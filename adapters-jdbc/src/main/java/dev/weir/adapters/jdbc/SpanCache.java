@@ -1,5 +1,6 @@
 package dev.weir.adapters.jdbc;
 
+import java.lang.ref.SoftReference;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -16,7 +17,7 @@ final class SpanCache {
     private static final int BYTES_PER_ENTRY = 96;
 
     // The least recently used comes first.
-    private final Map<Long, Rows> bySpan = new LinkedHashMap<>();
+    private final Map<Long, Held> bySpan = new LinkedHashMap<>();
     private int bytes;
 
     /** Removes and returns what is known of the span under this stamp, which may be nothing. */
@@ -28,7 +29,7 @@ final class SpanCache {
     synchronized void put(long span, long stamp, Rows rows) {
         remove(span);
         rows.stamp = stamp;
-        bySpan.put(span, rows);
+        bySpan.put(span, new Held(new SoftReference<>(rows), rows.bytes));
         bytes += rows.bytes;
         while (bytes > MAX_BYTES) {
             remove(bySpan.keySet().iterator().next());
@@ -36,10 +37,16 @@ final class SpanCache {
     }
 
     private @Nullable Rows remove(long span) {
-        Rows rows = bySpan.remove(span);
-        bytes -= rows == null ? 0 : rows.bytes;
-        return rows;
+        Held held = bySpan.remove(span);
+        if (held == null) {
+            return null;
+        }
+        bytes -= held.bytes;
+        return held.rows.get();
     }
+
+    /** The rows can be read again, so they give way when the heap is full. */
+    private record Held(SoftReference<Rows> rows, int bytes) {}
 
     /** Some of one span's rows. Once full it keeps those that it has, since a fleet that takes turns would evict each. */
     static final class Rows {
