@@ -82,7 +82,8 @@ record Answers(MqttVersion version, boolean explains) {
         requireFilters(count);
         var answer =
                 MqttMessageBuilders.unsubAck().packetId(request.variableHeader().messageId());
-        for (int i = 0; i < count; i++) {
+        // Netty 4.1 would write reason codes for the older versions too, which have none.
+        for (int i = 0; i < count && version == MqttVersion.MQTT_5; i++) {
             answer.addReasonCode((short) 0);
         }
         return encode(answer.build());
