@@ -15,6 +15,7 @@ import dev.weir.application.feeds.Tails;
 import dev.weir.application.task.Signal;
 import dev.weir.application.task.Workers;
 import dev.weir.domain.failure.ConflictException;
+import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.feed.ConsumerCursors;
 import dev.weir.domain.feed.ConsumerFailure;
 import dev.weir.domain.feed.ConsumerState;
