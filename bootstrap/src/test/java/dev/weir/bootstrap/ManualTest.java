@@ -90,6 +90,9 @@ class ManualTest {
         assertThat(awaitReadings()).containsExactly("meter-17", "meter-17");
         assertThat(terminal.api().get("/feeds/orders").findValuesAsText("originsource"))
                 .containsExactly("shop");
+
+        follow("docs/tokens.md");
+        follow("docs/history.md");
     }
 
     @Test
