@@ -14,7 +14,8 @@ import picocli.CommandLine.Option;
         description = "One that fails does not stop the others, but makes the exit status 1. A missed target does not.")
 final class AllBenchmarks implements Callable<Integer> {
     private static final List<String> IN_TURN = List.of(
-            "devices", "ingest",
+            "devices",
+            "ingest",
             "mqtt",
             "large-store",
             "index",

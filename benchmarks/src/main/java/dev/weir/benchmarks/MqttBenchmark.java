@@ -55,10 +55,9 @@ final class MqttBenchmark implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         if (IntStream.of(storm.capacity, storm.backlog, storm.keepAliveSeconds, idle.seconds)
-                        .anyMatch(value -> value < 1)) {
+                .anyMatch(value -> value < 1)) {
             throw new ParameterException(
-                    spec.commandLine(),
-                    "--capacity, --backlog, --keep-alive and --idle must be at least 1");
+                    spec.commandLine(), "--capacity, --backlog, --keep-alive and --idle must be at least 1");
         }
         try (var program = new FleetProgram("mqtt")) {
             if (parts.contains(Part.STORM)) {

@@ -128,7 +128,8 @@ class CustomersTest {
 
         assertProblem(present, 403, "may not read the history");
         assertThat(present.body()).isEqualTo(absent.body());
-        assertProblem(node.get(path, AUTHORIZATION, acme.bearer, "Accept", "text/csv"), 403, "may not read the history");
+        assertProblem(
+                node.get(path, AUTHORIZATION, acme.bearer, "Accept", "text/csv"), 403, "may not read the history");
         assertThat(node.get("/devices/-/" + route + "id=acme/1", AUTHORIZATION, acme.bearer, "Accept", "text/csv")
                         .statusCode())
                 .isEqualTo(200);

@@ -87,7 +87,10 @@ final class JdbcOutbox implements OutboxQueue {
                 MessageColumns.fetch(query, row -> new Row(row.getLong(1), OutboxFormat.decode(row.getBytes(2))));
         List<Event> events = rows.stream().flatMap(row -> row.events.stream()).toList();
         feeds.append(transaction, feed, events, nowMs);
-        transaction.dialect().deleteById(transaction, FEED_OUTBOX.ID, rows.stream().map(Row::id).toList());
+        transaction
+                .dialect()
+                .deleteById(
+                        transaction, FEED_OUTBOX.ID, rows.stream().map(Row::id).toList());
         return events.size();
     }
 

@@ -259,10 +259,12 @@ final class MariaDbDialect implements Dialect {
     /** For a list or a range of ids MariaDB may scan, and would wait for each uncommitted row. A join seeks each one. */
     @Override
     public void deleteById(Transaction transaction, TableField<?, Long> id, List<Long> ids) {
-        transaction.sql().execute(
-                "delete doomed from json_table({0}, '$[*]' columns (id bigint path '$')) as wanted"
-                        + " straight_join {1} as doomed force index (primary) on doomed.{2} = wanted.id",
-                DSL.val(ids.toString()), id.getTable(), id.getUnqualifiedName());
+        transaction
+                .sql()
+                .execute(
+                        "delete doomed from json_table({0}, '$[*]' columns (id bigint path '$')) as wanted"
+                                + " straight_join {1} as doomed force index (primary) on doomed.{2} = wanted.id",
+                        DSL.val(ids.toString()), id.getTable(), id.getUnqualifiedName());
     }
 
     @Override

@@ -251,7 +251,12 @@ final class PostgreSqlDialect implements Dialect {
 
     @Override
     public void deleteById(Transaction transaction, TableField<?, Long> id, List<Long> ids) {
-        Chunks.of(ids).forEach(chunk -> transaction.sql().deleteFrom(id.getTable()).where(id.in(chunk)).execute());
+        Chunks.of(ids)
+                .forEach(chunk -> transaction
+                        .sql()
+                        .deleteFrom(id.getTable())
+                        .where(id.in(chunk))
+                        .execute());
     }
 
     @Override

@@ -247,7 +247,12 @@ final class SqliteDialect implements Dialect {
 
     @Override
     public void deleteById(Transaction transaction, TableField<?, Long> id, List<Long> ids) {
-        Chunks.of(ids).forEach(chunk -> transaction.sql().deleteFrom(id.getTable()).where(id.in(chunk)).execute());
+        Chunks.of(ids)
+                .forEach(chunk -> transaction
+                        .sql()
+                        .deleteFrom(id.getTable())
+                        .where(id.in(chunk))
+                        .execute());
     }
 
     @Override

@@ -52,7 +52,9 @@ public final class DevicesBenchmark implements Callable<Integer> {
     @Option(names = "--seconds", description = "Of each round. Default: 3.")
     int seconds = 3;
 
-    @Option(names = "--warm-up", description = "Seconds of load on Weir after its first 10, for its compiler. Default: 25.")
+    @Option(
+            names = "--warm-up",
+            description = "Seconds of load on Weir after its first 10, for its compiler. Default: 25.")
     int warmUpSeconds = 25;
 
     @Option(names = "--lead-in", description = "Seconds of load before each round. Default: 1.")
@@ -78,7 +80,8 @@ public final class DevicesBenchmark implements Callable<Integer> {
             Figure nativeCold = startCold("Weir, native", nativeNode, nativeClient);
             try (FleetNode mqttNode = FleetNode.forMqtt(engine, jvmOptions)) {
                 Figure mqttCold = startCold("Weir, MQTT", mqttNode, mqttClient);
-                var overNative = new Entrant("Weir, native", (label, shape) -> round(label, nativeNode, nativeClient, shape));
+                var overNative =
+                        new Entrant("Weir, native", (label, shape) -> round(label, nativeNode, nativeClient, shape));
                 var overMqtt = new Entrant("Weir, MQTT", (label, shape) -> round(label, mqttNode, mqttClient, shape));
                 var jetStream = new Entrant("JetStream", (label, shape) -> round(NatsServer::new, natsClient, shape));
                 var mosquitto = new Entrant("Mosquitto", (label, shape) -> round(Mosquitto::new, mqttClient, shape));
@@ -117,7 +120,8 @@ public final class DevicesBenchmark implements Callable<Integer> {
         var figures = new LinkedHashMap<Entrant, Figure>();
         for (int number = 1; number <= roundCount; number++) {
             for (Entrant entrant : entrants) {
-                Figure figure = figures.computeIfAbsent(entrant, first -> new Figure(first.name + load, Figure.PER_SECOND, new ArrayList<>()));
+                Figure figure = figures.computeIfAbsent(
+                        entrant, first -> new Figure(first.name + load, Figure.PER_SECOND, new ArrayList<>()));
                 String label = figure.label() + ", round " + number;
                 Report.line("%s", label);
                 figure.values().add(entrant.round.rate(label, shape));
@@ -129,14 +133,19 @@ public final class DevicesBenchmark implements Callable<Integer> {
 
     private double round(String label, FleetNode weir, FleetProgram client, FleetProgram.Shape shape) throws Exception {
         try (FleetProcess fleet = weir.connect(client, shape)) {
-            Figure rate = new Profiler(jfr).record(weir.node().handle(), label, () -> new Figure(label, Figure.PER_SECOND, List.of(rate(fleet, shape))));
+            Figure rate = new Profiler(jfr)
+                    .record(
+                            weir.node().handle(),
+                            label,
+                            () -> new Figure(label, Figure.PER_SECOND, List.of(rate(fleet, shape))));
             weir.audit(fleet);
             weir.awaitQuiet();
             return rate.median();
         }
     }
 
-    private double round(Callable<FleetServer> newPeer, FleetProgram client, FleetProgram.Shape shape) throws Exception {
+    private double round(Callable<FleetServer> newPeer, FleetProgram client, FleetProgram.Shape shape)
+            throws Exception {
         try (FleetServer peer = newPeer.call();
                 FleetProcess fleet = peer.connect(client, shape)) {
             double rate = rate(fleet, shape);

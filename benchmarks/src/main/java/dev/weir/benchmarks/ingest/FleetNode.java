@@ -55,7 +55,8 @@ public final class FleetNode implements FleetServer {
         var site = new Site(engine);
         try (Store store = site.open()) {
             List<Device> fleet = IntStream.range(0, devices)
-                    .mapToObj(number -> Device.plain(DeviceId.of(Workload.ID_PREFIX + number), 0).withSecret(FleetProgram.PASSWORD))
+                    .mapToObj(number -> Device.plain(DeviceId.of(Workload.ID_PREFIX + number), 0)
+                            .withSecret(FleetProgram.PASSWORD))
                     .toList();
             store.storage().registry().registerAbsent(fleet, 0);
         }

@@ -34,7 +34,8 @@ final class NatsLink implements AutoCloseable {
         out = new BufferedOutputStream(socket.getOutputStream(), BUFFER_BYTES);
         in = new BufferedReader(new InputStreamReader(socket.getInputStream(), ISO_8859_1), BUFFER_BYTES);
         inbox = "inbox" + socket.getLocalPort();
-        write("CONNECT {\"verbose\":false,\"headers\":true,\"user\":\"%s\",\"pass\":\"%s\"}\r\n".formatted(FleetProgram.USER, FleetProgram.PASSWORD));
+        write("CONNECT {\"verbose\":false,\"headers\":true,\"user\":\"%s\",\"pass\":\"%s\"}\r\n"
+                .formatted(FleetProgram.USER, FleetProgram.PASSWORD));
         write("SUB " + inbox + " 1\r\n");
     }
 

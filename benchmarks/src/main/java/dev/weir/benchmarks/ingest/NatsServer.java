@@ -16,7 +16,8 @@ final class NatsServer implements FleetServer {
     private final int port;
 
     NatsServer() throws IOException {
-        ProcessBuilder command = Tool.command(Tool.find("nats-server", "nats-server"), "-a", "127.0.0.1", "-p", -1, "-js", "-sd", folder.path());
+        ProcessBuilder command = Tool.command(
+                Tool.find("nats-server", "nats-server"), "-a", "127.0.0.1", "-p", -1, "-js", "-sd", folder.path());
         command.command().addAll(List.of("--user", FleetProgram.USER, "--pass", FleetProgram.PASSWORD));
         process = JavaProcess.start(command);
         process.await("Server is ready");
@@ -32,7 +33,9 @@ final class NatsServer implements FleetServer {
 
     long stored() throws IOException {
         try (NatsLink nats = link()) {
-            return nats.call("STREAM.INFO." + STREAM, "").requiredAt("/state/messages").asLong();
+            return nats.call("STREAM.INFO." + STREAM, "")
+                    .requiredAt("/state/messages")
+                    .asLong();
         }
     }
 

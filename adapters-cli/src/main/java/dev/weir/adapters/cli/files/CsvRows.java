@@ -89,7 +89,8 @@ final class CsvRows extends Rows {
             if (!cells.equals(header.columns()) && !header.resembles(cells)) {
                 rowsBelowHeader++;
                 if (rule.ofReadings() && file.endedWithinLine() && cells.size() < filled(header.columns())) {
-                    throw new IllegalArgumentException("the file ends within this row, so its last value may be cut short");
+                    throw new IllegalArgumentException(
+                            "the file ends within this row, so its last value may be cut short");
                 }
                 return header.name(cells);
             }
