@@ -2,6 +2,7 @@ package dev.weir.benchmarks;
 
 import dev.weir.benchmarks.bus.BusBenchmarks;
 import dev.weir.benchmarks.ingest.BurstBenchmark;
+import dev.weir.benchmarks.ingest.DevicesBenchmark;
 import dev.weir.benchmarks.ingest.FootprintBenchmark;
 import dev.weir.benchmarks.ingest.HardCasesBenchmark;
 import dev.weir.benchmarks.ingest.HttpBenchmark;
