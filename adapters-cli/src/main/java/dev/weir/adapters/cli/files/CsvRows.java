@@ -90,7 +90,7 @@ final class CsvRows extends Rows {
                 rowsBelowHeader++;
                 if (rule.ofReadings() && file.endedWithinLine() && cells.size() < filled(header.columns())) {
                     throw new IllegalArgumentException(
-                            "the file ends within this row, so its last value may be cut short");
+                            "the file ends within this row, so a value may be cut short; if it is whole, end its line");
                 }
                 return header.name(cells);
             }

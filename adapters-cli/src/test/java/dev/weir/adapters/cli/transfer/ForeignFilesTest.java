@@ -200,11 +200,11 @@ class ForeignFilesTest {
 
         assertGives(read(header + "m;1;5\u00a0120;123 456;#DIV/0!", ""), "m - {'a':5120,'b':'123 456'}");
         assertGives(read(header + "m;1;1 204,5;123 456;None", "--decimal-comma"), "m - {'a':1204.5,'b':123456}");
-        assertThat(read(header + "m;1;1 204,5", "").faults)
+        assertThat(read(header + "m;1;1 204,5\n", "").faults)
                 .singleElement()
                 .asString()
                 .contains("add --decimal-comma");
-        assertThat(read(header + "m;1;1,204.5", "--decimal-comma").faults)
+        assertThat(read(header + "m;1;1,204.5\n", "--decimal-comma").faults)
                 .singleElement()
                 .asString()
                 .contains("thousands");
