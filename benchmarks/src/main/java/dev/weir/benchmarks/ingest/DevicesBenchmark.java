@@ -91,9 +91,10 @@ public final class DevicesBenchmark implements Callable<Integer> {
                 Function<Entrant, Figure> pipelined = match(all, PIPELINED);
                 for (Entrant weir : List.of(overNative, overMqtt)) {
                     results.atLeast(lone.apply(weir), 1.2, lone.apply(jetStream));
-                    results.atLeast(weir == overNative ? nativeCold : mqttCold, 0.8, lone.apply(weir));
                     results.atLeast(pipelined.apply(weir), 2, pipelined.apply(jetStream));
                 }
+                results.atLeast(nativeCold, 0.8, lone.apply(overNative));
+                results.atLeast(mqttCold, 0.8, lone.apply(overMqtt));
                 results.cost(lone.apply(overMqtt), lone.apply(mosquitto));
                 results.atLeast(pipelined.apply(overMqtt), 1.5, pipelined.apply(mosquitto));
             }
