@@ -25,6 +25,7 @@ final class Handshake {
     private final FrameBuilder frameBuilder;
     private final String mechanism;
     private String expected;
+    private boolean sentWholeGreeting;
     private boolean greeted;
     private boolean subscribesByCommand;
 
@@ -37,7 +38,15 @@ final class Handshake {
         expected = credentials == null ? "READY" : "HELLO";
     }
 
+    /**
+     * Sends only the signature, as libzmq does; the rest follows the peer's first bytes. JeroMQ now and then fails to
+     * poll a new connection, and tries another only while it has not seen a whole greeting.
+     */
     void greet() {
+        outbox.write(greeting(), 0, SIGNATURE_END + 1);
+    }
+
+    private byte[] greeting() {
         byte[] greeting = new byte[GREETING_BYTES];
         greeting[0] = (byte) 0xFF;
         greeting[SIGNATURE_END] = 0x7F;
@@ -45,7 +54,7 @@ final class Handshake {
         greeting[MINOR] = 1;
         System.arraycopy(mechanism.getBytes(US_ASCII), 0, greeting, MECHANISM, mechanism.length());
         greeting[AS_SERVER] = (byte) (credentials == null ? 0 : 1);
-        outbox.write(greeting, 0, greeting.length);
+        return greeting;
     }
 
     /** Takes the peer's greeting out of the inbox, and returns whether it has come. A stranger is known early. */
@@ -58,6 +67,10 @@ final class Handshake {
         if ((inbox.size() > 0 && bytes[at] != (byte) 0xFF)
                 || (inbox.size() > MAJOR && (bytes[at + SIGNATURE_END] != 0x7F || bytes[at + MAJOR] < 3))) {
             throw new IllegalArgumentException("it does not speak ZMTP 3");
+        }
+        if (inbox.size() > 0 && !sentWholeGreeting) {
+            outbox.write(greeting(), SIGNATURE_END + 1, GREETING_BYTES);
+            sentWholeGreeting = true;
         }
         if (inbox.size() < GREETING_BYTES) {
             return false;

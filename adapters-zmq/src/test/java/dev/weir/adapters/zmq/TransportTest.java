@@ -19,6 +19,7 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -82,6 +83,19 @@ class TransportTest {
 
         assertThat(subscriber.receive()).containsExactly(largest);
         assertThat(subscriber.receive()).hasSize(1_024).containsOnly("f");
+    }
+
+    @Test
+    void aPeerGetsOnlyTheSignatureUntilItHasSentOne() {
+        String signature = hex("ff 0000000000000000 7f");
+        RawPeer stranger = rig.connect(Endpoint.PUBLISH);
+        RawPeer polite = rig.connect(Endpoint.PUBLISH);
+        assertThat(List.of(stranger.read(10), polite.read(10))).containsOnly(signature);
+
+        stranger.write("GET");
+
+        assertThat(polite.write(signature).read(6)).isEqualTo(hex("03 01") + "NULL");
+        assertThatThrownBy(() -> stranger.read(1)).isInstanceOf(UncheckedIOException.class);
     }
 
     @Test
