@@ -115,7 +115,10 @@ abstract class TransactionsContract {
 
     @AfterAll
     void stop() {
-        host.close();
+        // There is none if the suite was skipped for lack of its database.
+        if (host != null) {
+            host.close();
+        }
     }
 
     private void place(String id) {
