@@ -35,5 +35,12 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
     </dependency>
+    <dependency>
+      <!-- The oldest supported line. It is provided, so the testkit's users do not get it. -->
+      <groupId>org.apache.tomcat.embed</groupId>
+      <artifactId>tomcat-embed-core</artifactId>
+      <version>10.1.59</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

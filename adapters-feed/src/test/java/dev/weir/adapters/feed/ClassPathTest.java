@@ -1,52 +1,17 @@
 package dev.weir.adapters.feed;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import dev.weir.application.Weir;
 import dev.weir.support.servlet.WeirServlet;
 import dev.weir.testkit.memory.MemoryStorage;
+import dev.weir.testkit.tomcat.ClassPathContract;
+import dev.weir.testkit.tomcat.TomcatHost;
 import io.undertow.Undertow;
-import java.io.File;
 import java.io.IOException;
-import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
-import java.net.URI;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.util.ArrayList;
-import org.junit.jupiter.api.Test;
 
-/** A host has one server, and none of the other's classes. */
-class ClassPathTest {
-    @Test
-    void aServletHostNeedsNoUndertow() throws Exception {
-        assertServesWithout(".*(undertow|xnio|jboss|wildfly).*", "io.undertow.Undertow", ServletHost.class);
-    }
-
-    @Test
-    void anUndertowHostNeedsNoServletApi() throws Exception {
-        assertServesWithout(".*(tomcat|servlet).*", "jakarta.servlet.Servlet", UndertowHost.class);
-    }
-
-    private static void assertServesWithout(String jars, String absentClass, Class<?> host) throws Exception {
-        var kept = new ArrayList<URL>();
-        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-            if (!new File(entry).getName().matches(jars)) {
-                kept.add(new File(entry).toURI().toURL());
-            }
-        }
-        ClassLoader own = Thread.currentThread().getContextClassLoader();
-        // It stays open, since the routes' idle threads outlive the test.
-        var loader = new URLClassLoader(kept.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
-        Thread.currentThread().setContextClassLoader(loader);
-        try {
-            assertThatThrownBy(() -> loader.loadClass(absentClass)).isInstanceOf(ClassNotFoundException.class);
-            assertThat(loader.loadClass(host.getName()).getMethod("status").invoke(null))
-                    .isEqualTo(200);
-        } finally {
-            Thread.currentThread().setContextClassLoader(own);
-        }
+class ClassPathTest extends ClassPathContract {
+    ClassPathTest() {
+        super(ServletHost.class, UndertowHost.class);
     }
 
     public static final class ServletHost {
@@ -57,9 +22,10 @@ class ClassPathTest {
                             "",
                             "/*",
                             TomcatHost.NO_FILTER,
-                            WeirServlet.of(
-                                    FeedRoutes.builder(weir).adminToken("t").routes()))) {
-                return Client.status(host.address());
+                            WeirServlet.of(FeedRoutes.builder(weir)
+                                    .adminToken(ADMIN_TOKEN)
+                                    .routes()))) {
+                return statusOf(host.address(), "/feeds");
             }
         }
     }
@@ -71,26 +37,19 @@ class ClassPathTest {
                         .addHttpListener(
                                 0,
                                 "127.0.0.1",
-                                FeedRoutes.builder(weir).adminToken("t").build().handler(exchange -> {}))
+                                FeedRoutes.builder(weir)
+                                        .adminToken(ADMIN_TOKEN)
+                                        .build()
+                                        .handler(exchange -> {}))
                         .build();
                 host.start();
                 try {
-                    return Client.status(
-                            (InetSocketAddress) host.getListenerInfo().get(0).getAddress());
+                    return statusOf(
+                            (InetSocketAddress) host.getListenerInfo().get(0).getAddress(), "/feeds");
                 } finally {
                     host.stop();
                 }
             }
-        }
-    }
-
-    static final class Client {
-        static int status(InetSocketAddress server) throws IOException {
-            var connection = (HttpURLConnection) URI.create("http://127.0.0.1:" + server.getPort() + "/feeds")
-                    .toURL()
-                    .openConnection();
-            connection.setRequestProperty("Authorization", "Bearer t");
-            return connection.getResponseCode();
         }
     }
 }

@@ -21,6 +21,8 @@ import dev.weir.testkit.ManualClock;
 import dev.weir.testkit.Ports;
 import dev.weir.testkit.fault.FaultyStorage;
 import dev.weir.testkit.memory.MemoryStorage;
+import dev.weir.testkit.tomcat.OnTomcat;
+import dev.weir.testkit.tomcat.TomcatHost;
 import io.undertow.Handlers;
 import io.undertow.Undertow;
 import io.undertow.UndertowOptions;

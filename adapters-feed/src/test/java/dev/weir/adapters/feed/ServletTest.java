@@ -9,6 +9,7 @@ import dev.weir.domain.message.Message;
 import dev.weir.domain.message.Payload;
 import dev.weir.support.http.Permissions;
 import dev.weir.support.servlet.WeirServlet;
+import dev.weir.testkit.tomcat.TomcatHost;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -14,6 +14,8 @@ import dev.weir.domain.message.Message;
 import dev.weir.support.servlet.WeirServlet;
 import dev.weir.testkit.fault.FaultyStorage;
 import dev.weir.testkit.memory.MemoryStorage;
+import dev.weir.testkit.tomcat.OnTomcat;
+import dev.weir.testkit.tomcat.TomcatHost;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.ArrayList;

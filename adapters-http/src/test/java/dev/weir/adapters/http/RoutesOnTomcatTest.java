@@ -1,5 +1,6 @@
 package dev.weir.adapters.http;
 
+import dev.weir.testkit.tomcat.OnTomcat;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.extension.ExtendWith;
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.support.http.Permissions;
 import dev.weir.support.servlet.WeirServlet;
+import dev.weir.testkit.tomcat.TomcatHost;
 import jakarta.servlet.Filter;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;

@@ -1,15 +1,17 @@
-package dev.weir.adapters.http;
+package dev.weir.testkit.tomcat;
 
+import dev.weir.domain.Internal;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.TestInstanceFactoryContext;
 import org.junit.jupiter.api.extension.TestInstancePreConstructCallback;
 
-/** Has each {@link Node} that a test makes served by Tomcat. */
-final class OnTomcat implements TestInstancePreConstructCallback, AfterEachCallback {
+/** Tells a test's fixture to serve its routes from a {@link TomcatHost}. */
+@Internal
+public final class OnTomcat implements TestInstancePreConstructCallback, AfterEachCallback {
     private static volatile boolean active;
 
-    static boolean isActive() {
+    public static boolean isActive() {
         return active;
     }
 

@@ -1,7 +1,9 @@
-package dev.weir.adapters.feed;
+package dev.weir.testkit.tomcat;
 
+import dev.weir.domain.Internal;
 import jakarta.servlet.Filter;
 import jakarta.servlet.Servlet;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -16,23 +18,28 @@ import org.apache.tomcat.util.descriptor.web.FilterDef;
 import org.apache.tomcat.util.descriptor.web.FilterMap;
 
 /** A Tomcat of four threads on a loopback port, with one filter before one servlet. */
-final class TomcatHost implements AutoCloseable {
-    static final Filter NO_FILTER = (request, response, chain) -> chain.doFilter(request, response);
+@Internal
+public final class TomcatHost implements AutoCloseable {
+    public static final Filter NO_FILTER = (request, response, chain) -> chain.doFilter(request, response);
 
     private static final Logger LOG = Logger.getLogger("org.apache");
 
+    private final InetAddress loopback = InetAddress.getLoopbackAddress();
     private final Tomcat tomcat = new Tomcat();
     private final Connector connector = new Connector();
 
-    TomcatHost(int port, String contextPath, String mapping, Filter filter, Servlet servlet) {
+    @SuppressWarnings("deprecation") // Tomcat 11.0.24 has only addServletMappingDecoded.
+    public TomcatHost(int port, String contextPath, String mapping, Filter filter, Servlet servlet) {
         LOG.setLevel(Level.SEVERE);
         // Only one class loader of a JVM could register it.
         TomcatURLStreamHandlerFactory.disable();
         tomcat.setBaseDir("target/tomcat");
         connector.setPort(port);
-        connector.setProperty("address", "127.0.0.1");
+        connector.setProperty("address", loopback.getHostAddress());
         connector.setProperty("maxThreads", "4");
         connector.setProperty("acceptCount", "1000");
+        connector.setProperty("maxKeepAliveRequests", "-1");
+        connector.setProperty("allowedTrailerHeaders", "content-digest");
         tomcat.setConnector(connector);
         var context = (StandardContext) tomcat.addContext(contextPath, null);
         context.setUnloadDelay(20);
@@ -55,11 +62,11 @@ final class TomcatHost implements AutoCloseable {
         }
     }
 
-    InetSocketAddress address() {
-        return new InetSocketAddress("127.0.0.1", connector.getLocalPort());
+    public InetSocketAddress address() {
+        return new InetSocketAddress(loopback, connector.getLocalPort());
     }
 
-    AbstractProtocol<?> protocol() {
+    public AbstractProtocol<?> protocol() {
         return (AbstractProtocol<?>) connector.getProtocolHandler();
     }
 
