@@ -11,9 +11,11 @@ import dev.weir.domain.reading.Quarantine;
 import dev.weir.domain.reading.QuarantineReason;
 import dev.weir.domain.reading.Tally;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -66,14 +68,11 @@ public final class QuarantineAdmin {
      * @throws IllegalArgumentException for {@link DeviceId#DAMAGED}, whose bytes are not messages
      */
     public Tally release(Quarantine.Selection selection) {
-        if (selection.device().equals(DeviceId.DAMAGED)) {
-            throw new IllegalArgumentException("damaged bytes cannot be released: read them, then drop them");
-        }
+        selection.requireReleasable();
         Quarantine.Selection upToNow = upToNow(selection);
         boolean withUnmapped = selection.reason() == null || selection.reason() == QuarantineReason.UNMAPPED;
         Tally total = withUnmapped ? remapper.release(upToNow) : Tally.ZERO;
-        takeVia(upToNow);
-        String via = devices.find(selection.device())
+        String via = takeVia(upToNow)
                 .filter(device -> device.secret() == null)
                 .map(Device::via)
                 .filter(name -> !name.equals(Via.ANY))
@@ -101,7 +100,8 @@ public final class QuarantineAdmin {
             byDevice.computeIfAbsent(group.device(), id -> new ArrayList<>()).add(group);
             messages += group.messages();
         }
-        Set<DeviceId> guarded = reason == null || register ? withSecrets(byDevice.keySet()) : Set.of();
+        Map<DeviceId, Device> known = devices.findAll(byDevice.keySet());
+        Set<DeviceId> guarded = reason == null || register ? withSecrets(known.values()) : Set.of();
         List<Quarantine.Group> chosen = byDevice.values().stream()
                 .flatMap(List::stream)
                 .filter(group -> group.reason() != QuarantineReason.DAMAGED)
@@ -110,7 +110,7 @@ public final class QuarantineAdmin {
                 .filter(group -> group.lastNumber() <= lastNumber
                         || read(group.device(), 0, 1).stream().anyMatch(first -> first.number() <= lastNumber))
                 .toList();
-        int registered = register ? registerUnknown(chosen) : 0;
+        int registered = register ? registerUnknown(chosen, known.keySet()) : 0;
         Tally moved = Tally.ZERO;
         for (Quarantine.Group group : chosen) {
             moved = moved.plus(release(new Quarantine.Selection(group.device(), group.reason(), lastNumber)));
@@ -124,32 +124,33 @@ public final class QuarantineAdmin {
                 more ? byDevice.lastKey() : null);
     }
 
-    private Set<DeviceId> withSecrets(Set<DeviceId> ids) {
-        return devices.findAll(ids).values().stream()
+    private static Set<DeviceId> withSecrets(Collection<Device> known) {
+        return known.stream()
                 .filter(device -> device.secret() != null)
                 .map(Device::id)
                 .collect(Collectors.toSet());
     }
 
-    private int registerUnknown(List<Quarantine.Group> groups) {
+    private int registerUnknown(List<Quarantine.Group> groups, Set<DeviceId> known) {
         Set<DeviceId> unknown = groups.stream()
                 .filter(group -> group.reason() == QuarantineReason.UNKNOWN_DEVICE)
                 .map(Quarantine.Group::device)
-                .collect(Collectors.toCollection(HashSet::new));
-        unknown.removeAll(devices.findAll(unknown).keySet());
+                .filter(id -> !known.contains(id))
+                .collect(Collectors.toSet());
         devices.registerAll(unknown);
         return unknown.size();
     }
 
-    /** A released message can be a device's first, and then pins it to a transport. */
-    private void takeVia(Quarantine.Selection selection) {
-        read(selection.device(), 0, PageLimit.MAX_ITEMS).stream()
+    /** A released message can be a device's first, and then pins it to a transport. Returns the device as it is then. */
+    private Optional<Device> takeVia(Quarantine.Selection selection) {
+        return read(selection.device(), 0, PageLimit.MAX_ITEMS).stream()
                 .filter(selection::includes)
                 .map(item -> item.quarantined().arrival().via())
                 .filter(Objects::nonNull)
                 .findFirst()
-                .ifPresent(via -> devices.change(
-                        selection.device(), device -> device.awaitsVia() ? device.withVia(via) : device));
+                .map(via ->
+                        devices.change(selection.device(), device -> device.awaitsVia() ? device.withVia(via) : device))
+                .orElseGet(() -> devices.find(selection.device()));
     }
 
     /** Drops all that the device has in quarantine. */

@@ -61,9 +61,7 @@ final class QuarantineRoutes {
 
     Supplier<Reply> release(Request request) {
         Quarantine.Selection selection = selection(request);
-        if (selection.device().equals(DeviceId.DAMAGED)) {
-            throw Problem.badRequest("damaged bytes cannot be released: read them, then drop them");
-        }
+        selection.requireReleasable();
         return () -> {
             Tally moved = quarantine.release(selection);
             return Reply.json(

@@ -1,5 +1,6 @@
 package dev.weir.domain.reading;
 
+import dev.weir.domain.Internal;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.failure.StorageException;
 import dev.weir.domain.message.Arrival;
@@ -56,6 +57,14 @@ public interface Quarantine {
     record Selection(DeviceId device, @Nullable QuarantineReason reason, long lastNumber) {
         public static Selection all(DeviceId device) {
             return new Selection(device, null, Long.MAX_VALUE);
+        }
+
+        /** Throws {@link IllegalArgumentException} for {@link DeviceId#DAMAGED}, whose bytes are not messages. */
+        @Internal
+        public void requireReleasable() {
+            if (device.equals(DeviceId.DAMAGED)) {
+                throw new IllegalArgumentException("damaged bytes cannot be released: read them, then drop them");
+            }
         }
 
         public boolean includes(Item item) {
