@@ -134,6 +134,9 @@ public final class Devices {
     /**
      * Searches as {@link #search} does, among the devices whose newest reading was received more than {@code silentFor}
      * ago. That is their entry in the latest feed, so a restart forgets none. A device without one is not among them.
+     * Nor is one that this node has heard from within that time.
+     *
+     * @throws IllegalArgumentException if {@code silentFor} is negative
      */
     public DeviceSearch searchSilent(Duration silentFor, String text, @Nullable DeviceId after, int limit) {
         if (silentFor.isNegative()) {

@@ -37,11 +37,13 @@ final class DeviceRoutes {
         var paging = new Paging(request);
         String text = Objects.requireNonNullElse(request.parameter("q"), "");
         DeviceId after = paging.afterDevice();
-        Duration silentFor = request.has("silentFor") ? silentFor(request) : null;
+        Duration silentFor = request.has("silentFor")
+                ? Durations.parse(Objects.requireNonNullElse(request.parameter("silentFor"), ""))
+                : null;
         return () -> {
             DeviceSearch search = silentFor == null
                     ? devices.search(text, after, paging.limit())
-                    : devices.searchSilent(silentFor, text, after, paging.limit());
+                    : Problem.checkingInput(() -> devices.searchSilent(silentFor, text, after, paging.limit()));
             DeviceId next = search.resumeAfter();
             return paging.page(
                     search.found(),
@@ -49,14 +51,6 @@ final class DeviceRoutes {
                     device -> device.id().value(),
                     next == null ? null : next.value());
         };
-    }
-
-    private static Duration silentFor(Request request) {
-        Duration silence = Durations.parse(Objects.requireNonNullElse(request.parameter("silentFor"), ""));
-        if (silence.isNegative()) {
-            throw Problem.badRequest("silentFor is negative");
-        }
-        return silence;
     }
 
     Supplier<Reply> show(Request request) {

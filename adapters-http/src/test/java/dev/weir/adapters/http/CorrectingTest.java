@@ -72,6 +72,7 @@ class CorrectingTest {
         assertThat(silent.findValuesAsText("id")).containsExactly("m");
         assertThat(silent.findValuesAsText("lastReceivedAt")).containsExactly("2026-03-01T10:00:00Z");
         node.admin("GET /devices?silentFor=").isProblem(400, "not a length of time");
+        node.admin("GET /devices?silentFor=-PT1H").isProblem(400, "negative");
     }
 
     private void store(DeviceId device, long timeMs) {
