@@ -41,7 +41,7 @@ final class DeviceHistory {
         Request request = call.request();
         DeviceId device = request.device();
         caller.requireHistoryOf(device);
-        Period period = Period.of(request);
+        Period period = Period.of(request, weir.time().wallMs());
         String after = request.parameter("after");
         var query = new HistoryQuery(
                 device,

@@ -49,24 +49,16 @@ final class DeviceSeries {
         }
         JsonField field = JsonField.of(Objects.requireNonNullElse(request.parameter("field"), ""));
         SeriesStep step = SeriesStep.parse(Objects.requireNonNullElse(request.parameter("step"), "1h"), zone(request));
-        Period period = Period.checked(request, weir.time().wallMs());
+        Period period = Period.of(request, weir.time().wallMs());
         var query = new HistoryQuery(device, period.firstMs(), period.lastMs(), null);
-        if (request.parameter("from") != null && request.parameter("to") != null) {
-            // Refuses too many steps before the request waits for a thread.
-            step.startsMs(period.firstMs(), period.lastMs());
-        }
         var scan = new Scan(call);
         Function<byte[], @Nullable Number> number = payload -> {
             scan.stopIfAbandoned();
             return field.apply(payload);
         };
-        call.answerOn(scans, () -> {
-            try {
-                return reply(request, weir.devices().series(query, step, number));
-            } catch (IllegalArgumentException tooManySteps) {
-                throw Problem.badRequest(String.valueOf(tooManySteps.getMessage()));
-            }
-        });
+        call.answerOn(
+                scans,
+                () -> reply(request, Problem.checkingInput(() -> weir.devices().series(query, step, number))));
     }
 
     /** An offset's plus may have become a space. */

@@ -56,6 +56,17 @@ class HistoryTest {
                 .hasSize(1);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "from=2&to=1, later than from",
+        "from=1&to=1, later than from",
+        "from=1772359200, in seconds",
+        "to=1772359200000000, in microseconds"
+    })
+    void aPeriodThatIsLikelyAMistakeIsRefusedWithItsCause(String period, String cause) {
+        Node.assertProblem(node.get("/devices/m/readings?" + period), 400, cause);
+    }
+
     @Test
     void otherRequestsArePassedOn() {
         assertThat(node.get("/devices/m").statusCode()).isEqualTo(418);

@@ -4,7 +4,6 @@ import dev.weir.domain.internal.Text;
 import dev.weir.domain.message.DeviceTime;
 import dev.weir.support.formats.TimeFormat;
 import dev.weir.support.formats.Times;
-import java.util.List;
 import java.util.regex.Pattern;
 
 /**
@@ -19,50 +18,42 @@ public record Period(long firstMs, long lastMs) {
     // No date and no count of seconds is this small, and a period that ends here takes only the first hours of 1970.
     private static final long HARMLESS_MS = 10_000_000;
 
-    public static Period of(Request request) {
+    /** Refuses what is likely a mistake: a number in another unit, or ends in the wrong order. */
+    public static Period of(Request request, long nowMs) {
         String from = request.parameter("from");
         String to = request.parameter("to");
-        return new Period(
-                from == null ? Long.MIN_VALUE : Times.parse("from", from),
-                to == null ? Long.MAX_VALUE : Math.max(Times.parse("to", to), Long.MIN_VALUE + 1) - 1);
-    }
-
-    /** Also refuses what is likely a mistake: a number in another unit, or ends in the wrong order. */
-    public static Period checked(Request request, long nowMs) {
-        for (String end : List.of("from", "to")) {
-            String text = request.parameter(end);
-            if (text != null && text.matches("[0-9]+")) {
-                DeviceTime.parse(end, text, nowMs);
-            }
-        }
-        Period period = of(request);
-        if (period.firstMs > period.lastMs) {
+        long firstMs = from == null ? Long.MIN_VALUE : timeMs("from", from, nowMs);
+        long lastMs = to == null ? Long.MAX_VALUE : Math.max(timeMs("to", to, nowMs), Long.MIN_VALUE + 1) - 1;
+        if (firstMs > lastMs) {
             throw Problem.badRequest("to must be later than from");
         }
-        return period;
+        return new Period(firstMs, lastMs);
     }
 
     /** Also refuses what would make a deletion wider than was meant: an open end, a rounded one, or a date taken for a number. */
     public static Period exact(Request request, long nowMs) {
-        for (String end : List.of("from", "to")) {
-            String text = request.parameter(end);
-            if (text == null) {
-                throw Problem.badRequest(end + " is missing; give both from and to");
-            }
-            if (FINER_THAN_MS.matcher(text).find()) {
-                throw Problem.badRequest(end + " is " + Text.quote(text) + "; give whole milliseconds");
-            }
+        String from = request.parameter("from");
+        String to = request.parameter("to");
+        if (from == null || to == null) {
+            throw Problem.badRequest((from == null ? "from" : "to") + " is missing; give both from and to");
         }
-        Period period = checked(request, nowMs);
-        for (String end : List.of("from", "to")) {
-            String text = String.valueOf(request.parameter(end));
-            if (text.matches("-?[1-9][0-9]*")
-                    && !TimeFormat.isLikelyMilliseconds(text)
-                    && period.lastMs >= HARMLESS_MS) {
-                throw Problem.badRequest(end + " is " + Text.quote(text)
-                        + ", which may be a date or in another unit; write it as 2026-03-01T10:00:00Z");
-            }
-        }
+        Period period = of(request, nowMs);
+        period.requireExact("from", from);
+        period.requireExact("to", to);
         return period;
+    }
+
+    private static long timeMs(String end, String text, long nowMs) {
+        return text.matches("[0-9]+") ? DeviceTime.parse(end, text, nowMs).epochMs() : Times.parse(end, text);
+    }
+
+    private void requireExact(String end, String text) {
+        if (FINER_THAN_MS.matcher(text).find()) {
+            throw Problem.badRequest(end + " is " + Text.quote(text) + "; give whole milliseconds");
+        }
+        if (text.matches("-?[1-9][0-9]*") && !TimeFormat.isLikelyMilliseconds(text) && lastMs >= HARMLESS_MS) {
+            throw Problem.badRequest(end + " is " + Text.quote(text)
+                    + ", which may be a date or in another unit; write it as 2026-03-01T10:00:00Z");
+        }
     }
 }
