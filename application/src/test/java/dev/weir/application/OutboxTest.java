@@ -17,11 +17,14 @@ import dev.weir.domain.message.Payload;
 import dev.weir.testkit.fault.Fault;
 import dev.weir.testkit.memory.MemoryTransaction;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OutboxTest {
     private static final FeedName ORDERS = FeedName.of("orders");
@@ -65,6 +68,16 @@ class OutboxTest {
         transaction.commit();
 
         assertThat(node.weir.status().outbox()).isEqualTo(OutboxStatus.EMPTY);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {7, 9})
+    void aCallThatIsTooLargeIsToldTheLimitOfTheOutbox(int mebibytes) {
+        Event large = Event.of("shop", "1", "order", null, Payload.of("image/png", new byte[1 << 20]));
+
+        assertThatThrownBy(() -> outbox.append(node.memory.begin(), ORDERS, Collections.nCopies(mebibytes, large)))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageEndingWith("the limits are 10000 and " + (6 << 20));
     }
 
     @Test

@@ -19,9 +19,6 @@ import java.util.function.Consumer;
 /** Joins the host's writes to Weir's. On the host's connection it uses plain SQL, which each engine reads alike. */
 final class JdbcTransactions implements Transactions<Connection> {
 
-    // Escaped, this still fits the least max_allowed_packet that Weir accepts. More would end the host's connection.
-    private static final int MAX_ROW_BYTES = 6 * 1024 * 1024;
-
     private final Database database;
     private final JdbcConsumers cursors;
     private final String beginWriting;
@@ -58,9 +55,11 @@ final class JdbcTransactions implements Transactions<Connection> {
     @Override
     public void enqueue(Connection connection, FeedName name, FeedKind kind, List<Event> events, long nowMs) {
         byte[] bytes = OutboxFormat.encode(events);
-        if (bytes.length > MAX_ROW_BYTES) {
+        // Escaped, this still fits the least max_allowed_packet that Weir accepts. More would end the host's
+        // connection.
+        if (bytes.length > MAX_ENQUEUED_BYTES) {
             throw new IllegalArgumentException("the events take " + bytes.length + " bytes; the limit is "
-                    + MAX_ROW_BYTES + " for one call, so append them in several");
+                    + MAX_ENQUEUED_BYTES + " for one call, so append them in several");
         }
         try (PreparedStatement insert = connection.prepareStatement(insertRow)) {
             requireTransaction(connection);

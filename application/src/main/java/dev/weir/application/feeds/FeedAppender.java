@@ -37,7 +37,7 @@ public final class FeedAppender {
     }
 
     public Appended append(FeedName name, List<Event> events) {
-        check(name, events, () -> publication.describe(name).kind());
+        check(name, events, MAX_BATCH_BYTES, () -> publication.describe(name).kind());
         Appended appended = publication.append(name, List.copyOf(events), time.wallMs());
         tails.changed(name);
         return appended;
@@ -48,6 +48,7 @@ public final class FeedAppender {
         FeedKind kind = check(
                 name,
                 events,
+                Transactions.MAX_ENQUEUED_BYTES,
                 () -> Optional.ofNullable(kinds.get(name))
                         .or(() -> transactions.kindOf(transaction, name))
                         .orElseThrow(() -> new UnknownFeedException(name)));
@@ -62,14 +63,14 @@ public final class FeedAppender {
         kinds.put(name, kind);
     }
 
-    private FeedKind check(FeedName name, List<Event> events, Supplier<FeedKind> lookUp) {
+    private FeedKind check(FeedName name, List<Event> events, int maxBytes, Supplier<FeedKind> lookUp) {
         if (name.isBuiltIn()) {
             throw new ConflictException("Weir fills the feed " + name + " itself");
         }
         long bytes = events.stream().mapToLong(Event::size).sum();
-        if (events.size() > MAX_BATCH_EVENTS || bytes > MAX_BATCH_BYTES) {
+        if (events.size() > MAX_BATCH_EVENTS || bytes > maxBytes) {
             throw new IllegalArgumentException("the batch has %d events and %d bytes; the limits are %d and %d"
-                    .formatted(events.size(), bytes, MAX_BATCH_EVENTS, MAX_BATCH_BYTES));
+                    .formatted(events.size(), bytes, MAX_BATCH_EVENTS, maxBytes));
         }
         FeedKind kind = lookUp.get();
         for (Event event : events) {

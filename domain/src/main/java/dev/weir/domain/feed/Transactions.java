@@ -21,6 +21,9 @@ import java.util.function.Consumer;
  */
 public interface Transactions<T> {
 
+    /** The most that the events of one {@link #enqueue} may take. A store may count them as it encodes them. */
+    int MAX_ENQUEUED_BYTES = 6 * 1024 * 1024;
+
     /** Returns the feed's kind, if the transaction sees such a feed. */
     Optional<FeedKind> kindOf(T transaction, FeedName name);
 
