@@ -1,5 +1,6 @@
 package dev.weir.application;
 
+import static dev.weir.domain.internal.Ranges.within;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.domain.device.UnknownDevicePolicy;
@@ -210,13 +211,5 @@ public final class WeirBuilder {
                         time,
                         threads,
                         random.get()));
-    }
-
-    private static long within(String name, long value, long least, long most) {
-        if (value < least || value > most) {
-            String range = most == Long.MAX_VALUE ? "at least " + least : "from " + least + " to " + most;
-            throw new IllegalArgumentException(name + " is " + value + "; it must be " + range);
-        }
-        return value;
     }
 }

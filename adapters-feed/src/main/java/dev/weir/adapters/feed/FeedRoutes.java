@@ -3,6 +3,7 @@ package dev.weir.adapters.feed;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.application.Weir;
+import dev.weir.domain.internal.Ranges;
 import dev.weir.support.http.HttpRoutes;
 import dev.weir.support.web.AdminToken;
 import dev.weir.support.web.Bodies;
@@ -118,13 +119,13 @@ public final class FeedRoutes implements AutoCloseable {
 
         /** How many long polls and event streams may be open, up to 10,000,000. Default: 11,000. */
         public Builder maxWaiting(int clients) {
-            maxWaiting = (int) Setting.within("maxWaiting", clients, 10_000_000);
+            maxWaiting = (int) Ranges.within("maxWaiting", clients, 1, 10_000_000);
             return this;
         }
 
         /** With this much held for clients that have yet to read it, pages get short. Default: 8 MiB. */
         public Builder maxUnsentBytes(long bytes) {
-            maxUnsentBytes = Setting.within("maxUnsentBytes", bytes, 1L << 40);
+            maxUnsentBytes = Ranges.within("maxUnsentBytes", bytes, 1, 1L << 40);
             return this;
         }
 

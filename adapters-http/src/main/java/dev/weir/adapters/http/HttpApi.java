@@ -3,6 +3,7 @@ package dev.weir.adapters.http;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.application.Weir;
+import dev.weir.domain.internal.Ranges;
 import dev.weir.support.http.HttpRoutes;
 import dev.weir.support.web.AdminToken;
 import dev.weir.support.web.Bodies;
@@ -68,7 +69,7 @@ public final class HttpApi {
 
     /** The memory for request bodies and what is parsed from them; past it they get 503. Default: 8 MiB. */
     public HttpApi maxBufferedBytes(long bytes) {
-        maxBufferedBytes = Setting.within("maxBufferedBytes", bytes, Long.MAX_VALUE);
+        maxBufferedBytes = Ranges.within("maxBufferedBytes", bytes, 1, Long.MAX_VALUE);
         return this;
     }
 

@@ -2,6 +2,7 @@ package dev.weir.adapters.http;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.domain.internal.Ranges;
 import dev.weir.domain.internal.Text;
 import dev.weir.support.web.Bodies;
 import dev.weir.support.web.Setting;
@@ -120,7 +121,7 @@ public final class WebServer implements AutoCloseable {
 
         /** With this many open, no more are accepted until one closes. Default: 20,000. */
         public Builder maxConnections(int connections) {
-            maxConnections = (int) Setting.within("maxConnections", connections, Integer.MAX_VALUE);
+            maxConnections = (int) Ranges.within("maxConnections", connections, 1, Integer.MAX_VALUE);
             return this;
         }
 

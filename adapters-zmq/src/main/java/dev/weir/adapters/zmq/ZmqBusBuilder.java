@@ -1,5 +1,6 @@
 package dev.weir.adapters.zmq;
 
+import static dev.weir.domain.internal.Ranges.within;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.adapters.zmq.broker.BrokerRules;
@@ -173,12 +174,5 @@ public final class ZmqBusBuilder {
         var rules = new BrokerRules(standInRequests, standInWait, newestFirst, heartbeat, jobDeadline, queueWait);
         return new Settings(
                 memoryBytes, maxMessageBytes, subscriberQueueBytes, maxConnections, senderRate, rules, time);
-    }
-
-    private static long within(String name, long value, long least, long most) {
-        if (value < least || value > most) {
-            throw new IllegalArgumentException(name + " is " + value + "; it must be from " + least + " to " + most);
-        }
-        return value;
     }
 }

@@ -1,4 +1,4 @@
-/** Helpers for text, hashes and logs that the core and the adapters share. */
+/** Helpers for text, hashes, ranges and logs that the core and the adapters share. */
 @Internal
 @NullMarked
 package dev.weir.domain.internal;

@@ -6,13 +6,6 @@ import java.time.Duration;
 public final class Setting {
     private Setting() {}
 
-    public static long within(String name, long value, long most) {
-        if (value < 1 || value > most) {
-            throw new IllegalArgumentException(name + " is " + value + "; it must be from 1 to " + most);
-        }
-        return value;
-    }
-
     public static Duration timeout(String name, Duration value) {
         if (value.compareTo(Duration.ofMillis(1)) < 0 || value.compareTo(Duration.ofDays(1)) > 0) {
             throw new IllegalArgumentException(name + " is " + value + "; it must be from a millisecond to a day");
