@@ -22,8 +22,4 @@ public record Call(ServiceName service, Duration timeout, boolean resend) {
     public static Call to(String service, Duration timeout) {
         return new Call(new ServiceName(service), timeout, false);
     }
-
-    public Call withResend() {
-        return new Call(service, timeout, true);
-    }
 }

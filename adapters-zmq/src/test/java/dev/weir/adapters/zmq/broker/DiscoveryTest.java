@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class DiscoveryTest {
-    private static final Call RESENT = Call.to("map", Duration.ZERO).withResend();
+    private static final Call RESENT = new Call(new ServiceName("map"), Duration.ZERO, true);
 
     private final BrokerRig rig = new BrokerRig(BrokerRules.DEFAULTS);
     private final Broker<String> broker = rig.broker;

@@ -35,10 +35,6 @@ public record Counts(
         }
     }
 
-    public long errorsOf(ErrorKind kind) {
-        return errors.getOrDefault(kind, 0L);
-    }
-
     public long totalErrors() {
         return errors.values().stream().mapToLong(Long::longValue).sum();
     }

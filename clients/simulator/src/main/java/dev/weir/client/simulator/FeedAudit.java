@@ -37,13 +37,9 @@ public final class FeedAudit {
         return new FeedAudit(api, nextCursor(api.get(FEED + "now")));
     }
 
-    /** Takes up an audit from its {@link #cursor}, as when the server has moved. The empty cursor is the feed's start. */
+    /** Audits the readings feed after this cursor. The empty cursor is the feed's start. */
     public static FeedAudit from(URI base, String adminToken, String cursor) {
         return new FeedAudit(new AdminApi(base, adminToken), cursor);
-    }
-
-    public String cursor() {
-        return cursor;
     }
 
     /**

@@ -283,7 +283,7 @@ class FleetTest {
                 .start()) {
             assertThat(fleet.awaitDrained(PATIENCE)).isTrue();
 
-            assertThat(fleet.counts().errorsOf(ErrorKind.TIME_OUT)).isPositive();
+            assertThat(fleet.counts().errors()).containsKey(ErrorKind.TIME_OUT);
             assertThat(fleet.latency().count()).isEqualTo(50);
             assertThat(fleet.latency().percentile(0)).isGreaterThan(Duration.ofMillis(250));
             fleet.resetLatency();
@@ -297,7 +297,7 @@ class FleetTest {
         try (Fleet fleet = first.fleet().devices(5).rate(2_000).start()) {
             await().until(() -> fleet.counts().acknowledged() > 20);
             first.close();
-            await().until(() -> fleet.counts().errorsOf(ErrorKind.CONNECT) > 0);
+            await().until(() -> fleet.counts().errors().containsKey(ErrorKind.CONNECT));
             fleet.stopProducing();
             server = new FakeServer(first.address().getPort());
 
