@@ -72,6 +72,7 @@ public final class Main {
         System.setProperty("org.jooq.no-logo", "true");
         System.setProperty("org.jooq.no-tips", "true");
         System.setProperty("org.jboss.logging.provider", "slf4j");
+        System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
         StopSignal.exit(run(
                 args,
                 System.getenv(),

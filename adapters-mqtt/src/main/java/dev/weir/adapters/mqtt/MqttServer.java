@@ -3,6 +3,7 @@ package dev.weir.adapters.mqtt;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.application.Weir;
+import dev.weir.domain.internal.Ranges;
 import dev.weir.support.net.Endpoint;
 import dev.weir.support.net.Limits;
 import dev.weir.support.net.ServerContext;
@@ -96,13 +97,13 @@ public final class MqttServer implements AutoCloseable {
 
         /** With this many connections open, more are closed at once. Default: 20,000. */
         public Builder maxConnections(int count) {
-            maxConnections = (int) Limits.within("maxConnections", count, 1, Integer.MAX_VALUE);
+            maxConnections = (int) Ranges.within("maxConnections", count, 1, Integer.MAX_VALUE);
             return this;
         }
 
         /** The largest packet, with its header; from 1 KiB to 16 MiB. Default: 1 MiB. */
         public Builder maxPacketBytes(int bytes) {
-            maxPacketBytes = (int) Limits.within("maxPacketBytes", bytes, 1024, 16L * MIB);
+            maxPacketBytes = (int) Ranges.within("maxPacketBytes", bytes, 1024, 16L * MIB);
             return this;
         }
 

@@ -1,6 +1,6 @@
 package dev.weir.adapters.tcp;
 
-import static dev.weir.support.net.Limits.within;
+import static dev.weir.domain.internal.Ranges.within;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.adapters.tcp.codec.Codec;

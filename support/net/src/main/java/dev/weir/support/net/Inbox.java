@@ -9,7 +9,8 @@ public final class Inbox {
     /** A connection that holds less than this may read as much again, so small frames never wait for large ones. */
     static final int SMALL_READ_BYTES = 2 * 1024;
 
-    private static final int LARGE_READ_BYTES = 64 * 1024;
+    // The largest buffer that Netty's pool keeps at hand for each thread.
+    private static final int LARGE_READ_BYTES = 32 * 1024;
     private static final ByteBuffer EMPTY = ByteBuffer.allocate(0);
 
     private final Framing framing;

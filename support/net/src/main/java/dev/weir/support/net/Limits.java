@@ -1,5 +1,6 @@
 package dev.weir.support.net;
 
+import dev.weir.domain.internal.Ranges;
 import java.time.Duration;
 
 /**
@@ -34,7 +35,7 @@ public record Limits(
             Duration.ofSeconds(5));
 
     public Limits {
-        within("maxBufferedBytes", maxBufferedBytes, 2L * maxFrameBytes, Long.MAX_VALUE);
+        Ranges.within("maxBufferedBytes", maxBufferedBytes, 2L * maxFrameBytes, Long.MAX_VALUE);
     }
 
     public Limits withSizes(int connections, int frameBytes) {
@@ -47,14 +48,5 @@ public record Limits(
                 frameTimeout,
                 maxHold,
                 closeTimeout);
-    }
-
-    /** Returns a setting's value, or throws {@link IllegalArgumentException} if it is out of range. */
-    public static long within(String name, long value, long least, long most) {
-        if (value < least || value > most) {
-            String range = most == Long.MAX_VALUE ? "at least " + least : "from " + least + " to " + most;
-            throw new IllegalArgumentException(name + " is " + value + "; it must be " + range);
-        }
-        return value;
     }
 }

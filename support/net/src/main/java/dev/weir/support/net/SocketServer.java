@@ -1,6 +1,7 @@
 package dev.weir.support.net;
 
 import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
@@ -94,6 +95,8 @@ public final class SocketServer implements AutoCloseable {
                 .group(threads)
                 .channel(NioServerSocketChannel.class)
                 .childOption(ChannelOption.SO_KEEPALIVE, true)
+                // In a small heap, Netty 4.2's default allocator would make and zero a new buffer for each read.
+                .childOption(ChannelOption.ALLOCATOR, PooledByteBufAllocator.DEFAULT)
                 .childHandler(new ConnectionInitializer(endpoint, server, loops))
                 .bind(asked)
                 .awaitUninterruptibly();
