@@ -157,7 +157,7 @@ final class QuarantineRoutes {
             }
         }
         ObjectNode attributes = json.putObject("attributes");
-        message.attributes().values().forEach(attributes::put);
+        message.attributes().forEach(attributes::put);
         Payload payload = message.payload();
         json.put("contentType", payload.mediaType());
         String data = Json.embeddable(payload);

@@ -130,7 +130,7 @@ final class MessageColumns {
         }
         // Each reading that comes by MQTT has an attribute, and a tree for it would cost more than its row.
         var json = new StringBuilder();
-        attributes.values().forEach((name, value) -> {
+        attributes.forEach((name, value) -> {
             json.append(json.isEmpty() ? "{\"" : ",\"").append(name).append("\":\"");
             JsonStringEncoder.getInstance().quoteAsString(value, json);
             json.append('"');

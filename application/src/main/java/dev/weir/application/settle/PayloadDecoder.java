@@ -38,6 +38,10 @@ public final class PayloadDecoder {
 
     /** Returns the settlement, or its first batches, with each message decoded or quarantined. */
     Settlement decode(Settlement planned) {
+        if (hook == null
+                && planned.toStore().stream().noneMatch(sent -> sent.origin().needsHook())) {
+            return planned;
+        }
         var batches = new ArrayList<Settlement.Batch>();
         long growth = 0;
         for (Settlement.Batch batch : planned.batches()) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.domain.internal.Text;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A device's name. Ids are exact: case, spaces and leading zeros all count. They sort as their UTF-8 bytes do.
@@ -40,6 +41,17 @@ public record DeviceId(String value) implements Comparable<DeviceId> {
     /** Tells whether quarantine lists items under this id, so that no device may use it. */
     public boolean isReserved() {
         return equals(DAMAGED) || value.startsWith(SOURCE_PREFIX);
+    }
+
+    // Each reading is looked up by its id several times, and a record's own two methods are slow until fully compiled.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof DeviceId that && value.equals(that.value);
+    }
+
+    @Override
+    public int hashCode() {
+        return value.hashCode();
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,7 @@ public final class Attributes {
     public static final int MAX_COUNT = 64;
     public static final int MAX_BYTES = 8 * 1024;
 
+    private static final String WHAT = "the set of attributes";
     private static final Set<String> RESERVED = Set.of(
             "specversion",
             "id",
@@ -37,6 +39,7 @@ public final class Attributes {
     // For each attribute: the length of its name as one char, the name, the length of its value, the value.
     private final String packed;
     private final int count;
+    private final int bytes;
 
     /**
      * Takes at most {@value #MAX_COUNT} values, and {@value #MAX_BYTES} bytes in all. A name is lower-case letters and
@@ -46,25 +49,35 @@ public final class Attributes {
         if (values.size() > MAX_COUNT) {
             throw new IllegalArgumentException("there are " + values.size() + " attributes; the limit is " + MAX_COUNT);
         }
-        var all = new StringBuilder();
         var packing = new StringBuilder();
-        new TreeMap<>(values).forEach((name, value) -> {
-            if (!isName(name)) {
-                throw new IllegalArgumentException(
-                        "the attribute name " + Text.quote(name) + " is not 1 to 64 lower-case letters and digits");
-            }
-            if (isReserved(name)) {
-                throw new IllegalArgumentException("the attribute name " + Text.quote(name) + " is reserved");
-            }
-            all.append(name).append(value);
+        int total = 0;
+        // One, the topic, comes with each MQTT reading, and needs no sorting.
+        for (Map.Entry<String, String> entry : (values.size() < 2 ? values : new TreeMap<>(values)).entrySet()) {
+            String name = checkedName(entry.getKey());
+            String value = entry.getValue();
+            total += name.length() + Text.checkedLength(WHAT, value, Integer.MAX_VALUE);
             packing.append((char) name.length())
                     .append(name)
                     .append((char) value.length())
                     .append(value);
-        });
-        Text.checkedLength("the set of attributes", all.toString(), MAX_BYTES);
+        }
+        if (total > MAX_BYTES) {
+            throw new IllegalArgumentException(WHAT + " has " + total + " bytes; the limit is " + MAX_BYTES);
+        }
         packed = packing.toString();
         count = values.size();
+        bytes = total;
+    }
+
+    private static String checkedName(String name) {
+        if (!isName(name)) {
+            throw new IllegalArgumentException(
+                    "the attribute name " + Text.quote(name) + " is not 1 to 64 lower-case letters and digits");
+        }
+        if (isReserved(name)) {
+            throw new IllegalArgumentException("the attribute name " + Text.quote(name) + " is reserved");
+        }
+        return name;
     }
 
     private static boolean isName(String name) {
@@ -88,14 +101,19 @@ public final class Attributes {
             return Map.of();
         }
         var values = new LinkedHashMap<String, String>();
+        forEach(values::put);
+        return Collections.unmodifiableMap(values);
+    }
+
+    /** Passes on each name and value, in the order of the names. */
+    public void forEach(BiConsumer<String, String> action) {
         for (int at = 0; at < packed.length(); ) {
             String name = textAt(at);
             at += 1 + name.length();
             String value = textAt(at);
             at += 1 + value.length();
-            values.put(name, value);
+            action.accept(name, value);
         }
-        return Collections.unmodifiableMap(values);
     }
 
     private String textAt(int at) {
@@ -113,6 +131,11 @@ public final class Attributes {
     /** Returns how many characters the names and values have. */
     public int size() {
         return packed.length() - 2 * count;
+    }
+
+    /** Returns how many bytes the names and values have in UTF-8. */
+    public int utf8Bytes() {
+        return bytes;
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -36,7 +37,7 @@ public record Settlement(long checkpointVersion, List<Batch> batches, long settl
 
     /** Returns the messages to store, in the order of arrival. It may hold several copies of one. */
     public List<Arrival> toStore() {
-        var all = new ArrayList<Arrival>();
+        var all = new ArrayList<Arrival>(messages());
         batches.forEach(batch -> all.addAll(batch.toStore));
         return all;
     }
@@ -83,17 +84,18 @@ public record Settlement(long checkpointVersion, List<Batch> batches, long settl
      */
     public Map<String, Tally> bySource(List<Arrival> stored, List<Quarantined> rejected) {
         var tallies = new HashMap<String, Tally>();
-        count(toStore().stream(), new Tally(0, 1, 0, 0, 0), tallies);
-        count(stored.stream(), new Tally(1, -1, 0, 0, 0), tallies);
-        count(rejected.stream().map(Quarantined::arrival), new Tally(0, -1, 1, 0, 0), tallies);
-        count(toQuarantine().stream().map(Quarantined::arrival), new Tally(0, 0, 1, 0, 0), tallies);
+        count(toStore().stream(), n -> new Tally(0, n, 0, 0, 0), tallies);
+        count(stored.stream(), n -> new Tally(n, -n, 0, 0, 0), tallies);
+        count(rejected.stream().map(Quarantined::arrival), n -> new Tally(0, -n, n, 0, 0), tallies);
+        count(toQuarantine().stream().map(Quarantined::arrival), n -> new Tally(0, 0, n, 0, 0), tallies);
         return tallies;
     }
 
-    private static void count(Stream<Arrival> arrivals, Tally each, Map<String, Tally> tallies) {
+    private static void count(Stream<Arrival> arrivals, LongFunction<Tally> change, Map<String, Tally> tallies) {
         arrivals.map(Arrival::source)
                 .filter(Objects::nonNull)
-                .forEach(source -> tallies.merge(source, each, Tally::plus));
+                .collect(Collectors.groupingBy(source -> source, Collectors.counting()))
+                .forEach((source, count) -> tallies.merge(source, change.apply(count), Tally::plus));
     }
 
     /** The messages of one staged batch. */

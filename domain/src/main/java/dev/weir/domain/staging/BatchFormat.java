@@ -62,31 +62,30 @@ public final class BatchFormat {
 
     /** Returns the messages as records, ready to be joined with others. */
     public static byte[] pack(List<Message> messages, long receivedAtMs, Origin origin) {
-        String via = origin.via();
-        byte[] wayIn = via == null ? null : via.getBytes(UTF_8);
-        var records = new ArrayList<byte[]>(messages.size());
+        int bytes = 0;
         for (Message message : messages) {
-            records.add(record(message, receivedAtMs, origin, wayIn));
+            bytes += packedBytes(message, origin.via());
         }
-        return join(records);
+        ByteBuffer out = ByteBuffer.allocate(bytes);
+        for (Message message : messages) {
+            writeRecord(out, message, receivedAtMs, origin);
+        }
+        return out.array();
     }
 
     /** Returns the size of the message's record, without making it. */
-    public static int packedBytes(Message message, String via) {
-        int bytes = HEADER_BYTES
+    public static int packedBytes(Message message, @Nullable String via) {
+        return HEADER_BYTES
                 + FIXED_BODY_BYTES
                 + (nanosOf(message) == 0 ? 0 : Integer.BYTES)
-                + Short.BYTES
-                + utf8Length(via)
+                + (via == null ? 0 : Short.BYTES + utf8Length(via))
                 + utf8Length(message.device().value())
                 + utf8Length(message.messageId())
                 + utf8Length(message.payload().mediaType())
                 + utf8Length(Objects.requireNonNullElse(message.defect(), ""))
+                + 2 * Short.BYTES * message.attributes().count()
+                + message.attributes().utf8Bytes()
                 + message.payload().size();
-        for (Map.Entry<String, String> attribute : message.attributes().values().entrySet()) {
-            bytes += 2 * Short.BYTES + attribute.getKey().length() + utf8Length(attribute.getValue());
-        }
-        return bytes;
     }
 
     private static int nanosOf(Message message) {
@@ -113,56 +112,46 @@ public final class BatchFormat {
         return joined.array();
     }
 
-    private static byte[] record(Message message, long receivedAtMs, Origin origin, byte @Nullable [] via) {
+    private static void writeRecord(ByteBuffer out, Message message, long receivedAtMs, Origin origin) {
         int nanos = nanosOf(message);
-        byte[] device = message.device().value().getBytes(UTF_8);
-        byte[] id = message.messageId().getBytes(UTF_8);
-        byte[] mediaType = message.payload().mediaType().getBytes(UTF_8);
-        byte[] defect = Objects.requireNonNullElse(message.defect(), "").getBytes(UTF_8);
-        byte[] attributes = attributes(message.attributes());
-        int texts = device.length + id.length + mediaType.length + defect.length + attributes.length;
-        int optional = (nanos == 0 ? 0 : Integer.BYTES) + (via == null ? 0 : Short.BYTES + via.length);
-        int bodyBytes = FIXED_BODY_BYTES + optional + texts + message.payload().size();
+        String via = origin.via();
         int flags = (origin.proven() ? PROVEN : 0)
                 | (origin.fromSource() ? FROM_SOURCE : 0)
                 | (origin.needsHook() ? NEEDS_HOOK : 0)
-                | (message.deviceTimeMs().isPresent() ? HAS_CLOCK : 0)
+                | (message.deviceTime() == null ? 0 : HAS_CLOCK)
                 | (message.defect() == null ? 0 : HAS_DEFECT)
                 | (nanos == 0 ? 0 : HAS_NANOS)
                 | (via == null ? 0 : HAS_VIA);
 
-        ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES + bodyBytes).position(HEADER_BYTES);
-        out.put(FORMAT).put(message.kind().code()).put((byte) flags);
+        int header = out.position();
+        int body = header + HEADER_BYTES;
+        out.position(body).put(FORMAT).put(message.kind().code()).put((byte) flags);
         out.putLong(receivedAtMs).putLong(message.deviceTimeMs().orElse(0));
         out.putLong(message.fingerprint().high()).putLong(message.fingerprint().low());
         if (nanos != 0) {
             out.putInt(nanos);
         }
         if (via != null) {
-            out.putShort((short) via.length).put(via);
+            writeText(out, via);
         }
-        out.putShort((short) device.length).put(device);
-        out.putShort((short) id.length).put(id);
-        out.putShort((short) mediaType.length).put(mediaType);
-        out.putShort((short) defect.length).put(defect);
-        out.put((byte) message.attributes().count()).put(attributes);
+        writeText(out, message.device().value());
+        writeText(out, message.messageId());
+        writeText(out, message.payload().mediaType());
+        writeText(out, Objects.requireNonNullElse(message.defect(), ""));
+        out.put((byte) message.attributes().count());
+        message.attributes().forEach((name, value) -> {
+            writeText(out, name);
+            writeText(out, value);
+        });
         out.put(message.payload().sharedBytes());
-        return out.putInt(0, bodyBytes)
-                .putInt(4, checksum(out.array(), HEADER_BYTES, bodyBytes))
-                .array();
+        int bodyBytes = out.position() - body;
+        int checksum = checksum(out.array(), out.arrayOffset() + body, bodyBytes);
+        out.putInt(header, bodyBytes).putInt(header + Integer.BYTES, checksum);
     }
 
-    private static byte[] attributes(Attributes attributes) {
-        if (attributes.isEmpty()) {
-            return new byte[0];
-        }
-        ByteBuffer out = ByteBuffer.allocate(3 * attributes.size() + 2 * Short.BYTES * attributes.count());
-        attributes.values().forEach((name, value) -> {
-            for (byte[] text : List.of(name.getBytes(UTF_8), value.getBytes(UTF_8))) {
-                out.putShort((short) text.length).put(text);
-            }
-        });
-        return Arrays.copyOf(out.array(), out.position());
+    private static void writeText(ByteBuffer out, String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        out.putShort((short) bytes.length).put(bytes);
     }
 
     /**
@@ -249,6 +238,9 @@ public final class BatchFormat {
         if (count == 0) {
             return Attributes.NONE;
         }
+        if (count == 1) {
+            return new Attributes(Map.of(text(body), text(body)));
+        }
         var values = new HashMap<String, String>();
         for (int i = 0; i < count; i++) {
             values.put(text(body), text(body));
@@ -257,9 +249,10 @@ public final class BatchFormat {
     }
 
     private static String text(ByteBuffer body) {
-        byte[] bytes = new byte[Short.toUnsignedInt(body.getShort())];
-        body.get(bytes);
-        return new String(bytes, UTF_8);
+        int length = Short.toUnsignedInt(body.getShort());
+        int start = body.position();
+        body.position(start + length);
+        return length == 0 ? "" : new String(body.array(), body.arrayOffset() + start, length, UTF_8);
     }
 
     private static Arrival piece(StagedBatch batch, byte[] remains, int piece, int pieces) {

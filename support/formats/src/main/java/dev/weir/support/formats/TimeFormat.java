@@ -181,7 +181,11 @@ public final class TimeFormat {
 
     /** The commonest form: 13 digits are the years 2001 to 2286, and are never a date. */
     private static boolean isWholeMilliseconds(String text) {
-        return text.length() == 13 && text.charAt(0) != '0' && text.chars().allMatch(c -> c >= '0' && c <= '9');
+        boolean digits = text.length() == 13 && text.charAt(0) != '0';
+        for (int i = 0; digits && i < text.length(); i++) {
+            digits = text.charAt(i) >= '0' && text.charAt(i) <= '9';
+        }
+        return digits;
     }
 
     private DeviceTime sinceEpoch(String name, String text) {
