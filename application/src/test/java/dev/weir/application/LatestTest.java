@@ -81,16 +81,17 @@ class LatestTest {
         assertThat(node.weir.feeds().describe(FeedName.LATEST).lastPosition()).isOne();
     }
 
-    @Test
-    void afterARoundItRestsNineTimesAsLongAsThatTook() {
-        node.storage.once("latest.publish", Fault.before(() -> node.clock.advance(Duration.ofSeconds(1))));
+    @ParameterizedTest
+    @CsvSource({"latest.readingsAfter, 10, 90", "latest.readingsAfter, 1000, 500", "latest.publish, 1000, 2000"})
+    void afterARoundItRestsForOverHalfASecondOnlyIfWritingWasSlow(String call, long tookMs, long restMs) {
+        node.storage.once(call, Fault.before(() -> node.clock.advance(Duration.ofMillis(tookMs))));
         node.send(message(1));
         node.send(message(2));
 
-        node.workAfter(Duration.ofSeconds(8));
+        node.workAfter(Duration.ofMillis(restMs - 1));
         assertThat(latest(node)).containsExactly(message(1));
 
-        node.workAfter(Duration.ofSeconds(1));
+        node.workAfter(Duration.ofMillis(1));
         assertThat(latest(node)).containsExactly(message(2));
     }
 }

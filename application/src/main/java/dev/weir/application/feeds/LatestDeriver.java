@@ -20,16 +20,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * Derives the latest feed in rounds: find each device's newest reading since the last round, publish those, and pause.
  * The pause grows with the round's cost. So a quiet fleet's readings show at once, and under load each round covers
- * more readings for the same writes, which leaves the store free for ingestion.
+ * more readings for the same writes, which leaves the store free for ingestion. A longer pause saves only writes, never
+ * reads, so it exceeds {@link #BRIEF_REST_NANOS} only where so many devices send that the writes are slow.
  */
 public final class LatestDeriver implements FencedTask {
     private static final int READ_STEP = 10_000;
     private static final int LEAST_PUBLISHED = 20;
-    private static final int MOST_PUBLISHED = 500;
-    private static final int READINGS_PER_PUBLISHED = 200;
+    private static final int MOST_PUBLISHED = 4_000;
+    private static final int READINGS_PER_PUBLISHED = 20;
     private static final int ROUND_DEVICES = 110_000;
     private static final int ROUND_READINGS = 5_000_000;
     private static final int REST_PER_WORK = 9;
+    private static final int REST_PER_WRITING = 2;
+    private static final long BRIEF_REST_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
     private static final long MAX_REST_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     private final Storage storage;
@@ -58,14 +61,15 @@ public final class LatestDeriver implements FencedTask {
             current = new Round();
         }
         round = null;
+        boolean writing = current.winners != null;
         boolean more = current.step(fence);
-        current.workNanos += time.monotonicNanos() - startNanos;
+        long tookNanos = time.monotonicNanos() - startNanos;
+        current.workNanos += tookNanos;
+        current.writingNanos += writing ? tookNanos : 0;
         if (more) {
             round = current;
         } else if (current.readings > 0) {
-            // A round that was cut short is falling behind, and pausing would not make the next one cheaper.
-            long restNanos = current.workNanos * (current.isFull() ? 1 : REST_PER_WORK);
-            restUntilNanos = time.monotonicNanos() + Math.min(restNanos, MAX_REST_NANOS);
+            restUntilNanos = time.monotonicNanos() + current.restNanos();
         }
         return current.position > current.startPosition ? 1 : 0;
     }
@@ -94,6 +98,7 @@ public final class LatestDeriver implements FencedTask {
         private int readings;
         private int published;
         private long workNanos;
+        private long writingNanos;
 
         Round() {
             startPosition = storage.latest().cursor();
@@ -145,6 +150,11 @@ public final class LatestDeriver implements FencedTask {
             published = next;
             onPublished.run();
             return published < all.size();
+        }
+
+        long restNanos() {
+            long brief = Math.min(workNanos * REST_PER_WORK, BRIEF_REST_NANOS);
+            return Math.min(Math.max(brief, writingNanos * REST_PER_WRITING), MAX_REST_NANOS);
         }
 
         boolean isFull() {
