@@ -94,7 +94,7 @@ final class Wiring {
         // 0. Admission control uses the backlog, the disk and quarantine, which are measured each second.
         var room = new QuarantineRoom(settings.maxQuarantined(), settings.maxQuarantinedBytes());
         gauges = new Gauges(storage, settings.freeDisk(), room, time);
-        workers.add("monitor", this::measure);
+        workers.add("monitor", this::eachSecond);
 
         // 1. Receive: check the sender, admit, stage, acknowledge. A source's deliveries are mapped first, and an
         // import is staged directly.
@@ -111,7 +111,8 @@ final class Wiring {
         var planner = new SettlementPlanner(storage, settings.unknownDevices(), time);
         var decoder = new PayloadDecoder(settings.payloadHook(), settings.maxPayloadBytes(), time);
         releaser = new Releaser(storage.quarantine(), decoder, time, this::readingsStored);
-        settler = new Settler(storage, planner, decoder, gauges, meters, this::readingsStored);
+        long maxBacklog = settings.loadLimits().maxBacklog();
+        settler = new Settler(storage, planner, decoder, gauges, meters, maxBacklog, this::readingsStored);
         addDuty(Duty.SETTLING, "settle", settler, staged, settlePeriod());
 
         // 3. Publish: readers that are behind read storage, and those at a feed's end share its tail.
@@ -167,7 +168,8 @@ final class Wiring {
                 rules, sources, time, storage.registry(), loader, commits, throttle, gauges, meters, activity);
     }
 
-    private int measure() {
+    /** Measures the gauges, keeps the consumers registered and leased, and drains an outbox that woke no one. */
+    private int eachSecond() {
         gauges.step();
         if (!sourceReceiver.all().isEmpty()) {
             gauges.countBySource();

@@ -22,7 +22,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Applies compaction and retention, and maintains the history's indexes, a short step at a time. The feeds take turns, so none waits for a large one. */
+/** Applies compaction and retention, and maintains the store's indexes, a short step at a time. The feeds take turns, so none waits for a large one. */
 public final class Housekeeper implements FencedTask {
     private static final int STEP_ENTRIES = 1000;
     // Readings that only leave the feed are not written to, so many more make one step.

@@ -28,6 +28,7 @@ public final class StagingWriter implements Task {
     private final Meters meters;
     private final Signal staged;
     private final BatchIds ids;
+    private final CommitDelay delay = new CommitDelay();
 
     private boolean lastCommitFailed;
 
@@ -68,6 +69,16 @@ public final class StagingWriter implements Task {
         queue.committed(time.monotonicNanos() - startNanos);
         staged.raise();
         return messages;
+    }
+
+    @Override
+    public long restNanos() {
+        return delay.afterCommit(queue.messagesInFlight());
+    }
+
+    @Override
+    public long furtherRestNanos() {
+        return delay.afterWait(queue.messagesInFlight());
     }
 
     /**

@@ -27,7 +27,9 @@ public final class Settler implements FencedTask {
     private final Gauges gauges;
     private final Meters meters;
     private final Runnable onStored;
+    private final SettlingPace pace;
 
+    private volatile long restNanos;
     // Set only while its batches are known to be released.
     private @Nullable Checkpoint checkpoint;
 
@@ -37,6 +39,7 @@ public final class Settler implements FencedTask {
             PayloadDecoder decoder,
             Gauges gauges,
             Meters meters,
+            long maxBacklog,
             Runnable onStored) {
         this.storage = storage;
         this.planner = planner;
@@ -44,11 +47,17 @@ public final class Settler implements FencedTask {
         this.gauges = gauges;
         this.meters = meters;
         this.onStored = onStored;
+        this.pace = new SettlingPace(maxBacklog);
     }
 
     @Override
     public int step(Fence fence) {
         return settleOldest(fence).isPresent() ? 1 : 0;
+    }
+
+    @Override
+    public long restNanos() {
+        return restNanos;
     }
 
     /** Settles all that was staged before this call, however much keeps arriving. */
@@ -69,16 +78,18 @@ public final class Settler implements FencedTask {
 
     /** Returns nothing if nothing is staged, and zeros if another settler came first. */
     private synchronized Optional<Tally> settleOldest(Fence fence) {
+        long startNanos = meters.nowNanos();
+        restNanos = 0;
         Checkpoint known = checkpoint;
         checkpoint = null;
         Checkpoint from = known == null ? meters.time(Step.TAKE, this::releasedCheckpoint, found -> 0) : known;
-        Settlement taken = take(from);
-        if (taken.batches().isEmpty()) {
+        Taken taken = take(from);
+        if (taken.settlement.batches().isEmpty()) {
             checkpoint = from;
             return Optional.empty();
         }
         Settlement settlement =
-                meters.time(Step.LOOKUP, () -> decoder.decode(planner.plan(taken)), Settlement::messages);
+                meters.time(Step.LOOKUP, () -> decoder.decode(planner.plan(taken.settlement)), Settlement::messages);
         Optional<Tally> tally = meters.time(
                 Step.STORE,
                 () -> storage.deduplication().store(settlement, fence),
@@ -91,6 +102,9 @@ public final class Settler implements FencedTask {
         meters.time(Step.TAKE, 0, () -> storage.staging().release(settlement.batchIds()));
         gauges.released(settlement.messages());
         checkpoint = from.after(settlement.batchIds());
+        if (!taken.full && settlement.messages() == taken.settlement.messages()) {
+            restNanos = pace.restNanos(settlement.messages(), meters.nowNanos() - startNanos);
+        }
         return tally;
     }
 
@@ -103,7 +117,7 @@ public final class Settler implements FencedTask {
     }
 
     /** The packed bytes go out of scope here, and so take no memory beside the unpacked messages. */
-    private Settlement take(Checkpoint from) {
+    private Taken take(Checkpoint from) {
         List<StagedBatch> staged = meters.time(
                 Step.TAKE,
                 () -> storage.staging().oldest(SETTLEMENT_MESSAGES, SETTLEMENT_BYTES),
@@ -111,6 +125,11 @@ public final class Settler implements FencedTask {
         List<Settlement.Batch> batches = staged.stream()
                 .map(batch -> new Settlement.Batch(batch.id(), BatchFormat.unpack(batch), List.of()))
                 .toList();
-        return new Settlement(from.version(), batches, 0);
+        var settlement = new Settlement(from.version(), batches, 0);
+        long bytes = staged.stream().mapToLong(batch -> batch.packed().length).sum();
+        return new Taken(settlement, settlement.messages() >= SETTLEMENT_MESSAGES || bytes >= SETTLEMENT_BYTES);
     }
+
+    /** @param full whether it reached a limit, so that more may be waiting */
+    private record Taken(Settlement settlement, boolean full) {}
 }

@@ -44,7 +44,7 @@ final class LeaseKeeper implements Task {
 
     /** Returns a task that does nothing while another node has the duty. */
     Task whileHeld(FencedTask task) {
-        return () -> {
+        return task.steppedBy(() -> {
             Lease lease = held.get();
             try {
                 return lease == null ? 0 : task.step(new Fence(lease));
@@ -52,7 +52,7 @@ final class LeaseKeeper implements Task {
                 lose(lease);
                 return 0;
             }
-        };
+        });
     }
 
     /** The lease is left to expire while this worker fails or hangs, so that a healthy node can take over. */

@@ -13,6 +13,11 @@ public interface Task {
         return 0;
     }
 
+    /** Returns how much longer it rests, now that a rest is over. */
+    default long furtherRestNanos() {
+        return 0;
+    }
+
     /** Names what the step under way is waiting on, for health. Any thread calls it. */
     default String waitingOn() {
         return "storage";

@@ -73,7 +73,7 @@ public final class Workers {
     /** Adds a task that, where nodes take turns, runs only while this one holds the duty's lease. */
     public void add(Duty duty, String name, FencedTask task, Signal signal, Duration idlePeriod) {
         if (leaseTerm == null) {
-            add(name, () -> task.step(Fence.NONE), signal, idlePeriod);
+            add(name, task.steppedBy(() -> task.step(Fence.NONE)), signal, idlePeriod);
             return;
         }
         LeaseKeeper keeper = keepers.get(duty);
