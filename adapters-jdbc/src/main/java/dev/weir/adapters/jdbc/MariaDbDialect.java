@@ -29,7 +29,7 @@ import org.mariadb.jdbc.util.constants.ServerStatus;
 final class MariaDbDialect implements Dialect {
     private static final long MIN_PACKET_BYTES = 16L << 20;
     private static final String SCHEMA_LOCK = "concat('weir schema ', database())";
-    private static final int ROWS_PER_CONDITIONAL_INSERT = 20;
+    private static final int ROWS_PER_CONDITIONAL_INSERT = 50;
     private static final int DUPLICATE_KEY = 1062;
     private static final int LOCK_WAIT_TIMEOUT = 1205;
     private static final int DEADLOCK = 1213;

@@ -237,7 +237,7 @@ final class SqliteDialect implements Dialect {
 
     @Override
     public String unlessPresent(String firstColumn, List<String> identity) {
-        return " on conflict " + (identity.isEmpty() ? "" : "(" + String.join(", ", identity) + ")") + " do nothing";
+        return CommonSql.onConflictDoNothing(identity);
     }
 
     @Override
@@ -247,12 +247,7 @@ final class SqliteDialect implements Dialect {
 
     @Override
     public void deleteById(Transaction transaction, TableField<?, Long> id, List<Long> ids) {
-        Chunks.of(ids)
-                .forEach(chunk -> transaction
-                        .sql()
-                        .deleteFrom(id.getTable())
-                        .where(id.in(chunk))
-                        .execute());
+        CommonSql.deleteById(transaction, id, ids);
     }
 
     @Override

@@ -64,6 +64,8 @@ final class SqliteSource extends SQLiteDataSource {
     private static SQLiteConfig existingOnly() {
         var config = new SQLiteConfig();
         config.resetOpenMode(SQLiteOpenMode.CREATE);
+        // The driver locks each connection itself, so SQLite need not do it again for each value that is bound.
+        config.setOpenMode(SQLiteOpenMode.NOMUTEX);
         config.setBusyTimeout(LOCK_WAIT_MS);
         return config;
     }
