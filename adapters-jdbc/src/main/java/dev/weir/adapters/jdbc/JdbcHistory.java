@@ -69,6 +69,11 @@ final class JdbcHistory implements History {
 
     @Override
     public boolean maintain(Fence fence) {
+        boolean keys = new KeyUpkeep(database).step(fence);
+        return maintainSpans(fence) || keys;
+    }
+
+    private boolean maintainSpans(Fence fence) {
         // Usually there is nothing to do, and finding that out should take no lock.
         if (!database.read(transaction -> DeviceSpans.isBehind(transaction) || StaleSpans.anyUnused(transaction))) {
             return false;

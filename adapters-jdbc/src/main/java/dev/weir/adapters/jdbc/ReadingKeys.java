@@ -1,6 +1,5 @@
 package dev.weir.adapters.jdbc;
 
-import static dev.weir.adapters.jdbc.schema.Tables.READING_KEYS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.domain.device.DeviceId;
@@ -15,11 +14,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.jooq.Condition;
 
 /**
  * The deduplication keys of keyed readings, which the identity index cannot find again because a resend may carry
- * another time.
+ * another time. Keys are hashes, so in one large index each would land on another page. They are kept in {@linkplain
+ * KeyGeneration generations} instead: a new key is written to the small young one, and filters keep it out of the rest.
  */
 final class ReadingKeys {
     private ReadingKeys() {}
@@ -37,19 +36,12 @@ final class ReadingKeys {
         if (firstByKey.isEmpty()) {
             return arrivals;
         }
-        for (List<Fingerprint> keys : Chunks.of(firstByKey.keySet())) {
-            transaction
-                    .sql()
-                    .select(READING_KEYS.KEY_HASH)
-                    .from(READING_KEYS)
-                    .where(among(keys))
-                    .forEach(known -> firstByKey.remove(Fingerprint.fromBytes(known.value1())));
+        List<KeyGeneration> generations = KeyGeneration.all(transaction);
+        List<Fingerprint> keys = List.copyOf(firstByKey.keySet());
+        for (KeyGeneration generation : generations) {
+            generation.find(transaction, keys).forEach(firstByKey::remove);
         }
-        var insert = BulkInsert.into(transaction, READING_KEYS, List.of(READING_KEYS.KEY_HASH));
-        for (Fingerprint key : firstByKey.keySet()) {
-            insert.add((Object) key.toBytes());
-        }
-        insert.flush();
+        generations.get(generations.size() - 1).insert(transaction, firstByKey.keySet());
         Set<Integer> claimed = new HashSet<>(firstByKey.values());
         return IntStream.range(0, arrivals.size())
                 .filter(i -> arrivals.get(i).message().kind() != IdentityKind.KEYED || claimed.contains(i))
@@ -58,8 +50,8 @@ final class ReadingKeys {
     }
 
     static void forget(Transaction transaction, List<Fingerprint> keys) {
-        for (List<Fingerprint> chunk : Chunks.of(keys)) {
-            transaction.sql().deleteFrom(READING_KEYS).where(among(chunk)).execute();
+        if (!keys.isEmpty()) {
+            KeyGeneration.all(transaction).forEach(generation -> generation.delete(transaction, keys));
         }
     }
 
@@ -67,9 +59,5 @@ final class ReadingKeys {
     static Fingerprint key(DeviceId device, Fingerprint fingerprint) {
         return Fingerprint.fromBytes(
                 Sha256.of(fingerprint.toBytes(), device.value().getBytes(UTF_8)));
-    }
-
-    private static Condition among(List<Fingerprint> keys) {
-        return READING_KEYS.KEY_HASH.in(keys.stream().map(Fingerprint::toBytes).toList());
     }
 }

@@ -19,6 +19,7 @@ final class SharedContext implements ConnectionProvider {
 
     private final String tablePrefix;
     private final DSLContext sql;
+    private final KeyFilterCache keyFilters = new KeyFilterCache();
 
     @SuppressWarnings("ThreadLocalUsage") // Each database has its own.
     private final ThreadLocal<Connection> connections = new ThreadLocal<>();
@@ -43,7 +44,7 @@ final class SharedContext implements ConnectionProvider {
         Connection connection = dialect.forAnyText(hostConnection);
         connections.set(connection);
         try {
-            return work.apply(new Transaction(sql, connection, hostConnection, dialect, tablePrefix));
+            return work.apply(new Transaction(sql, connection, hostConnection, dialect, tablePrefix, keyFilters));
         } finally {
             if (outer == null) {
                 connections.remove();

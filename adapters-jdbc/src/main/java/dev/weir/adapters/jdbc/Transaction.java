@@ -11,7 +11,12 @@ import org.jooq.Table;
  * @param hostConnection the same as the data source gave it, for the host's statements
  */
 record Transaction(
-        DSLContext sql, Connection connection, Connection hostConnection, Dialect dialect, String tablePrefix) {
+        DSLContext sql,
+        Connection connection,
+        Connection hostConnection,
+        Dialect dialect,
+        String tablePrefix,
+        KeyFilterCache keyFilters) {
     /** Returns the table for a query that must use the index, which is named without the table prefix. */
     Table<?> usingIndex(Table<?> table, String index) {
         return dialect.usingIndex(table, tablePrefix + index);

@@ -1,0 +1,28 @@
+-- Keeps the keys of keyed readings in generations. Generation 0 is the table reading_keys.
+-- MariaDB commits each statement by itself, so each can be repeated after a crash.
+
+-- The generation that takes new keys.
+ALTER TABLE ${prefix}ledger ADD COLUMN IF NOT EXISTS key_generation INT NOT NULL DEFAULT 0;
+
+CREATE TABLE IF NOT EXISTS ${prefix}later_keys (
+    generation INT           NOT NULL,
+    key_hash   VARBINARY(16) NOT NULL,
+    PRIMARY KEY (generation, key_hash)
+) ENGINE = InnoDB;
+
+-- The generations that take no more keys. A filter is used once all its parts are built. The stamp is random, and changes
+-- with those parts.
+CREATE TABLE IF NOT EXISTS ${prefix}key_generations (
+    generation  INT    NOT NULL PRIMARY KEY,
+    part_count  INT    NOT NULL,
+    parts_built INT    NOT NULL,
+    stamp       BIGINT NOT NULL
+) ENGINE = InnoDB;
+
+-- A Bloom filter for each of a generation's equal ranges of hashes.
+CREATE TABLE IF NOT EXISTS ${prefix}key_filters (
+    generation INT  NOT NULL,
+    part       INT  NOT NULL,
+    bits       BLOB NOT NULL,
+    PRIMARY KEY (generation, part)
+) ENGINE = InnoDB;
