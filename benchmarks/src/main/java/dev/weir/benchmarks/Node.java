@@ -2,7 +2,6 @@ package dev.weir.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.weir.bootstrap.Main;
 import dev.weir.client.simulator.AuditReport;
 import dev.weir.client.simulator.FeedAudit;
 import dev.weir.client.simulator.Fleet;
@@ -21,7 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The stock server in a process of its own, with a heap of 256 MB. WEIR_BENCHMARK_JAVA_OPTS can add a profiler. */
+/** The stock server in a process of its own, with a heap of 256 MB. */
 public final class Node implements AutoCloseable {
     private static final String TOKEN = "benchmark";
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -33,14 +32,12 @@ public final class Node implements AutoCloseable {
     private final URI url;
 
     public Node(Site site, List<String> jvmOptions, String... flags) {
-        String profiling = System.getenv().getOrDefault("WEIR_BENCHMARK_JAVA_OPTS", "");
-        ProcessBuilder command = JavaProcess.command(
-                Main.class,
-                Stream.of(List.of("-Xmx256m", "-XX:+ExitOnOutOfMemoryError"), jvmOptions, List.of(profiling.split(" ")))
-                        .flatMap(List::stream)
-                        .filter(option -> !option.isEmpty())
-                        .toArray(String[]::new));
-        command.command().addAll(List.of("serve", "--admin-token", TOKEN, "--unknown-devices", "register"));
+        ProcessBuilder command = WeirCommand.of(
+                Stream.concat(Stream.of("-Xmx256m"), jvmOptions.stream()).toList(),
+                List.of("serve", "--admin-token", TOKEN, "--unknown-devices", "register"));
+        if (SlowStorage.isAskedFor(jvmOptions)) {
+            WeirCommand.addPlugins(command);
+        }
         command.command().addAll(List.of("--http-port", "0", "--tcp-port", "0", "--teltonika-port", "off"));
         command.command().addAll(site.flags());
         command.command().addAll(List.of(flags));

@@ -20,6 +20,10 @@ public final class SlowStorage implements StoragePlugin {
         return List.of("-D" + STEP + "=" + step, "-D" + CAPACITY + "=" + messagesPerSecond);
     }
 
+    static boolean isAskedFor(List<String> jvmOptions) {
+        return jvmOptions.stream().anyMatch(option -> option.startsWith("-D" + STEP));
+    }
+
     @Override
     public Storage plugInto(Storage stock) {
         Step step = Step.valueOf(System.getProperty(STEP, Step.NOTHING.name()));

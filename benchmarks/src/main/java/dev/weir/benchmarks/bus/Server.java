@@ -1,6 +1,6 @@
 package dev.weir.benchmarks.bus;
 
-import dev.weir.bootstrap.Main;
+import dev.weir.benchmarks.WeirCommand;
 import dev.weir.testkit.JavaProcess;
 import dev.weir.testkit.Prerequisite;
 import java.io.IOException;
@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Weir's bus or one of its peers, in a process of its own. WEIR_BENCHMARK_JAVA_OPTS can add to Weir's JVM options. */
+/** Weir's bus or one of its peers, in a process of its own. */
 final class Server implements AutoCloseable {
     private final String name;
     private final JavaProcess process;
@@ -22,9 +22,9 @@ final class Server implements AutoCloseable {
     }
 
     static Server weir() {
-        String options = "-Xmx64m " + System.getenv().getOrDefault("WEIR_BENCHMARK_JAVA_OPTS", "");
-        ProcessBuilder command = JavaProcess.command(Main.class, options.strip().split(" +"));
-        command.command().addAll(List.of("bus", "--broker-port", "0", "--publish-port", "0", "--subscribe-port", "0"));
+        ProcessBuilder command = WeirCommand.of(
+                List.of("-Xmx64m"),
+                List.of("bus", "--broker-port", "0", "--publish-port", "0", "--subscribe-port", "0"));
         return new Server("Weir", command, "^Weir is ready");
     }
 

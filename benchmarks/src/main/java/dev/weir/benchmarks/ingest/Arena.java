@@ -50,6 +50,12 @@ final class Arena implements AutoCloseable {
         return results.once(label, () -> weir().sustain(label, weir().fleet()));
     }
 
+    /** Returns how far the latest feed is behind under the load of {@link #sustained}. */
+    Figure latestDelay() throws Exception {
+        String label = label("the latest feed's delay");
+        return results.once(label, () -> weir().latestDelay(label));
+    }
+
     /** Returns {@link #sustained} of another store, if this run has measured it. */
     Optional<Figure> sustainedOn(Site.Engine other) {
         return results.known(label(other, "stored"));

@@ -24,7 +24,9 @@ import picocli.CommandLine.Option;
             "",
             "One C client on one thread drives each server over loopback, with the same connections, window and 100 bytes"
                     + " of JSON. Each connection is a device that shows a secret, and refills its window with one write."
-                    + " First 1,000 devices each wait for their answer, then 200 have 16 readings unanswered.",
+                    + " First 1,000 devices each wait for their answer, then 200 have 16 readings unanswered."
+                    + " In between, the 1,000 send Weir half of what it took, on a fixed schedule, and each wait for an"
+                    + " acknowledgement is timed from when its reading was due.",
             "",
             "Weir has full durability and a heap of 256 MB, in one process for its native protocol and one for MQTT. Each"
                     + " is measured for its first 10 s, and then warms up. It acknowledges what is flushed to staging, so"
@@ -72,6 +74,7 @@ public final class DevicesBenchmark implements Callable<Integer> {
     public Integer call() throws Exception {
         Report.require(roundCount > 0 && seconds > 0, "--rounds and --seconds must be at least 1");
         options.seconds = seconds;
+        options.rounds = roundCount;
         List<String> jvmOptions = new Profiler(jfr).jvmOptions();
         try (var nativeClient = new FleetProgram("native");
                 var mqttClient = new FleetProgram("mqtt");
@@ -88,6 +91,8 @@ public final class DevicesBenchmark implements Callable<Integer> {
                 List<Entrant> all = List.of(overNative, overMqtt, jetStream, mosquitto);
 
                 Function<Entrant, Figure> lone = match(all, LONE);
+                Figure nativeWait = p99AtHalf(lone.apply(overNative), nativeNode, nativeClient);
+                Figure mqttWait = p99AtHalf(lone.apply(overMqtt), mqttNode, mqttClient);
                 Function<Entrant, Figure> pipelined = match(all, PIPELINED);
                 for (Entrant weir : List.of(overNative, overMqtt)) {
                     results.atLeast(lone.apply(weir), 1.2, lone.apply(jetStream));
@@ -95,6 +100,8 @@ public final class DevicesBenchmark implements Callable<Integer> {
                 }
                 results.atLeast(nativeCold, 0.8, lone.apply(overNative));
                 results.atLeast(mqttCold, 0.8, lone.apply(overMqtt));
+                results.atMost(nativeWait, 25);
+                results.atMost(mqttWait, 25);
                 results.cost(lone.apply(overMqtt), lone.apply(mosquitto));
                 results.atLeast(pipelined.apply(overMqtt), 1.5, pipelined.apply(mosquitto));
             }
@@ -113,6 +120,29 @@ public final class DevicesBenchmark implements Callable<Integer> {
             weir.audit(fleet);
             weir.awaitQuiet();
             return new Figure(name + ", in its first " + COLD_SECONDS + " s", Figure.PER_SECOND, List.of(rate)).print();
+        }
+    }
+
+    private Figure p99AtHalf(Figure top, FleetNode weir, FleetProgram client) throws Exception {
+        long rate = Math.round(top.median() / 2);
+        String label = String.format(Locale.ROOT, "%s, acknowledgement p99 at %,d/s", top.label(), rate);
+        Report.line("%s", label);
+        try (FleetProcess fleet = weir.connect(client, LONE.at(rate))) {
+            fleet.awaitOnline(LONE.devices());
+            // What fell due while the fleet connected is sent in a burst, which this leaves out.
+            rounds.run(fleet::acknowledged, seconds);
+            fleet.waits();
+            Figure p99 = rounds.repeat(label, " ms", () -> {
+                rounds.perSecond(fleet::acknowledged);
+                FleetProcess.Waits waits = fleet.waits();
+                Report.line(
+                        "    median %.1f ms, p99 %.1f ms, max %.1f ms",
+                        waits.medianMs(), waits.p99Ms(), waits.mostMs());
+                return waits.p99Ms();
+            });
+            weir.audit(fleet);
+            weir.awaitQuiet();
+            return p99;
         }
     }
 

@@ -21,6 +21,12 @@ public final class FleetProcess implements AutoCloseable {
         return counts().acknowledged();
     }
 
+    /** Returns the waits for the acknowledgements since the last call, of a fleet that has a rate. */
+    Waits waits() throws IOException {
+        int[] micros = ask('w');
+        return new Waits(micros[0] / 1000.0, micros[1] / 1000.0, micros[2] / 1000.0);
+    }
+
     public void awaitOnline(int devices) throws Exception {
         Rounds.await(() -> counts().online(), devices);
     }
@@ -50,6 +56,8 @@ public final class FleetProcess implements AutoCloseable {
     public void close() {
         process.destroyForcibly().onExit().join();
     }
+
+    record Waits(double medianMs, double p99Ms, double mostMs) {}
 
     /** Each new attempt to connect counts as a reconnection, whether or not it succeeds. */
     public record Counts(int acknowledged, int inFlight, int online, int reconnections) {}

@@ -42,7 +42,8 @@ public final class FleetProgram implements AutoCloseable {
                         shape.window(),
                         shape.readingsEach(),
                         startMs,
-                        Workload.STEP.toMillis())
+                        Workload.STEP.toMillis(),
+                        shape.rate())
                 .start());
     }
 
@@ -57,10 +58,22 @@ public final class FleetProgram implements AutoCloseable {
         folder.close();
     }
 
-    /** What a fleet sends. Each device has a connection of its own, with a window of readings in flight. */
-    public record Shape(int devices, int window, long readingsEach, int keepAliveSeconds) {
+    /**
+     * What a fleet sends. Each device has a connection of its own, with a window of readings in flight.
+     *
+     * @param rate the whole fleet's readings a second, on a fixed schedule; 0 for as many as are acknowledged
+     */
+    public record Shape(int devices, int window, long readingsEach, int keepAliveSeconds, long rate) {
         /** The default of Paho, MQTT.js and mosquitto_pub. */
         public static final int USUAL_KEEP_ALIVE_SECONDS = 60;
+
+        public Shape(int devices, int window, long readingsEach, int keepAliveSeconds) {
+            this(devices, window, readingsEach, keepAliveSeconds, 0);
+        }
+
+        Shape at(long perSecond) {
+            return new Shape(devices, window, readingsEach, keepAliveSeconds, perSecond);
+        }
 
         static Shape endless(int devices, int window) {
             return new Shape(devices, window, Long.MAX_VALUE, USUAL_KEEP_ALIVE_SECONDS);

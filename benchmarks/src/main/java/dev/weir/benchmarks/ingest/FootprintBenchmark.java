@@ -17,7 +17,7 @@ import picocli.CommandLine.Command;
         header = "Bytes on disk for each reading, start-up time, and CPU and memory when idle.",
         description =
                 "Bytes are the store's data and indexes, without staging and logs, after the usual workload."
-                        + " Start-up runs from launching the JVM to the server's ready line, on an empty store that it has used"
+                        + " Start-up runs from launching bin/weir to the server's ready line, on an empty store that it has used"
                         + " before. The last of those servers is then left idle; memory is its resident set, without the database's.")
 public final class FootprintBenchmark extends Scenario {
     @Override
@@ -27,7 +27,7 @@ public final class FootprintBenchmark extends Scenario {
         note(arena, "memory after full load", " MiB", residentMib(loaded.node));
         try (var site = new Site(arena.engine)) {
             note(arena, "first start", " s", secondsToStart(site));
-            arena.inRounds("start", " s", () -> secondsToStart(site));
+            arena.results.atMost(arena.inRounds("start", " s", () -> secondsToStart(site)), 2);
             try (var node = new Node(site, List.of())) {
                 TimeUnit.SECONDS.sleep(arena.options.leadInSeconds);
                 arena.inRounds("idle CPU", "% of a core", () -> percentOfCore(node, arena.options.seconds));

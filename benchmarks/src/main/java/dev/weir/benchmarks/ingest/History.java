@@ -17,6 +17,7 @@ final class History {
             + " has_clock, received_at, identity_kind, fingerprint, message_id, media_type, payload_bytes, payload)";
     static final int TIMED = IdentityKind.TIMED.code();
 
+    private static final int MILLION = 1_000_000;
     private static final int TRANSACTION = 200_000;
 
     private final Site site;
@@ -68,9 +69,23 @@ final class History {
         Report.require(stored == readings, "the history ends at " + stored + ", not at " + readings);
     }
 
-    /** Gives the empty ledger of keys so many, spread evenly as hashes are. */
-    void addKeys(long keys) throws SQLException {
-        fill(keys, "INSERT INTO reading_keys (key_hash)", sixteenBytes("seq * " + (1L << 48) / keys));
+    /**
+     * Gives a store without keys so many, a million at a time, spread evenly as hashes are. The server closes each
+     * million's generation and builds its filter, as it would have if they had been sent.
+     */
+    void addKeys(int millions) throws Exception {
+        for (int generation = 0; generation < millions; generation++) {
+            // From the highest hash down, so that the server takes the generation for full only when it is.
+            long step = (1L << 48) / MILLION;
+            String hash = sixteenBytes("(" + (MILLION - 1) + " - seq) * " + step + " + " + generation);
+            if (generation == 0) {
+                fill(MILLION, "INSERT INTO reading_keys (key_hash)", hash);
+            } else {
+                fill(MILLION, "INSERT INTO later_keys (generation, key_hash)", Integer.toString(generation), hash);
+            }
+            Rounds.await(() -> site.number("SELECT key_generation FROM ledger"), generation + 1);
+        }
+        Rounds.await(() -> site.number("SELECT SUM(parts_built - part_count) FROM key_generations"), 0);
     }
 
     private void fill(long rows, String insert, String... values) throws SQLException {

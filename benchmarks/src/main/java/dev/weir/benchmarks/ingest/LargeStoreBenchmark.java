@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
         description = "One warm server, with the database's buffers at 128 MB, is met by a new fleet in each round:"
                 + " first with its readings cut back to 200,000 before each, then with the large history, which SQL"
                 + " puts in. The rest is measured as in sustained: the usual workload; late readings that land all over"
-                + " that history; and keyed messages, once the ledger of keys has been given as many keys.")
+                + " that history; and keyed messages, once the store has been given as many keys.")
 public final class LargeStoreBenchmark extends Scenario {
     private static final long SMALL = 200_000;
     private static final long BUFFER_POOL_BYTES = 128L << 20;
@@ -56,9 +56,9 @@ public final class LargeStoreBenchmark extends Scenario {
                         sustain(arena, server, "late readings", late, SLOW_BACKLOG),
                         HardCasesBenchmark.LEAST_SHARE,
                         usual);
-                history.addKeys(large);
-                arena.results.cost(
-                        sustain(arena, server, "keyed messages", server.fleet().noClock(), SLOW_BACKLOG), usual);
+                history.addKeys(millions);
+                arena.results.atLeast(
+                        sustain(arena, server, "keyed messages", server.fleet().noClock(), SLOW_BACKLOG), 0.5, usual);
             }
         }
     }

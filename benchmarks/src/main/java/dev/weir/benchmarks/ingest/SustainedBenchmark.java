@@ -9,7 +9,8 @@ import picocli.CommandLine.Command;
         description = "Ten times a second the fleet is allowed to send what would top the backlog up to 100,000, so"
                 + " the server receives just as fast as it stores. Inline looks up, searches, inserts and commits for"
                 + " each message, on MariaDB. The ceiling is one connection's batched inserts of the same readings, in"
-                + " the same order, into Weir's own table.")
+                + " the same order, into Weir's own table. The latest feed's delay is how long ago the oldest reading was"
+                + " stored that it has yet to consider: the most in a round, of ten samples a second.")
 public final class SustainedBenchmark extends Scenario {
     private static final String GROUP = "Stored a second, sustained";
 
@@ -18,6 +19,7 @@ public final class SustainedBenchmark extends Scenario {
         String store = arena.engine.title();
         Figure weir = arena.sustained();
         arena.results.draw(new Chart.Bar(GROUP, "Weir on " + store, true, weir));
+        arena.results.atMost(arena.latestDelay(), 2);
         if (arena.engine == Site.Engine.POSTGRESQL) {
             arena.sustainedOn(Site.Engine.MARIADB).ifPresent(mariaDb -> arena.results.atLeast(weir, 1, mariaDb));
         }
@@ -27,7 +29,7 @@ public final class SustainedBenchmark extends Scenario {
         Figure ceiling = arena.peer("the ceiling on " + store, () -> new Ceiling(arena.engine).start(1));
         Figure inline = arena.peer("inline on MariaDB", () -> new Inline().start(arena.options.peerThreads));
         arena.results.atLeast(weir, 12, inline);
-        arena.results.atLeast(weir, 0.6, ceiling);
+        arena.results.atLeast(weir, 0.7, ceiling);
         arena.results.draw(new Chart.Bar(GROUP, "Bare inserts into " + store, false, ceiling));
         arena.results.draw(new Chart.Bar(GROUP, "Inline on MariaDB", false, inline));
     }

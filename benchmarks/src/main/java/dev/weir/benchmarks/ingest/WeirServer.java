@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.LongAccumulator;
 
 /** The stock server on a store of its own, to which fleets come one after another. */
 final class WeirServer implements AutoCloseable {
@@ -81,6 +82,31 @@ final class WeirServer implements AutoCloseable {
         load.finishAndAudit();
         load.requireResends();
         return rate;
+    }
+
+    /** Measures it in rounds of its own, since asking the store takes from the rate. */
+    Figure latestDelay(String label) throws Exception {
+        try (var load = new FleetLoad(this, fleet())) {
+            rounds.run(load, options.leadInSeconds);
+            Figure delay = rounds.repeat(label, " s", () -> {
+                var most = new LongAccumulator(Math::max, 0);
+                rounds.run(
+                        () -> {
+                            most.accumulate(latestDelayMs());
+                            return load.done();
+                        },
+                        options.seconds);
+                return most.get() / 1000.0;
+            });
+            load.finishAndAudit();
+            return delay;
+        }
+    }
+
+    private long latestDelayMs() throws SQLException {
+        long storedAtMs = site.number("SELECT COALESCE((SELECT stored_at FROM readings"
+                + " WHERE position > (SELECT position FROM latest_cursor) ORDER BY position LIMIT 1), 0)");
+        return storedAtMs == 0 ? 0 : System.currentTimeMillis() - storedAtMs;
     }
 
     Figure profiled(String label, Callable<Figure> measurement) throws Exception {

@@ -3,12 +3,16 @@
  * A device keeps its window full, and pings when it has been silent for the keep-alive. If its connection closes, or a
  * login or ping goes unanswered for that long, it reconnects and resends what was not acknowledged.
  *
- * Usage: PORT USER PASSWORD KEEP_ALIVE DEVICES WINDOW READINGS_EACH START_MS STEP_MS
+ * Usage: PORT USER PASSWORD KEEP_ALIVE DEVICES WINDOW READINGS_EACH START_MS STEP_MS RATE
+ *
+ * With a RATE other than 0, so many readings a second fall due, of each device in turn, and none is sent early. A
+ * reading's wait runs from when it was due, so a stall counts against each one that it holds up.
  *
  * It runs until standard input ends, and answers each letter there with a line of numbers:
  *   c  the readings acknowledged, those in flight, the devices that are logged in, and the reconnections
  *   s  the same, and no device sends a new reading from now on
  *   d  the readings acknowledged, for each device
+ *   w  the median, the 99th percentile and the longest of the waits since the last w, in microseconds
  */
 #include "load.h"
 #include "protocol.h"
@@ -23,6 +27,8 @@
 #define FIRST_RETRY_MS 1000
 #define LAST_RETRY_MS 120000
 #define TIME_DIGITS 13
+#define WAIT_STEP_US 100
+#define WAIT_STEPS 100000
 
 enum state {
     OFFLINE,
@@ -51,6 +57,32 @@ static struct device *devices;
 static long device_count, window, readings_each, reconnections;
 static int64_t start_ms, step_ms, now_ms;
 static int events;
+/* The fleet's readings are numbered in the order in which they fall due. */
+static long rate, fallen_due;
+static int64_t schedule_start_ns;
+static long waits[WAIT_STEPS];
+
+static long number_of(const struct device *device, long sequence) {
+    return sequence * device_count + (device - devices);
+}
+
+static void note_wait(const struct device *device, long sequence) {
+    double waited_us = (now_ns() - schedule_start_ns) / 1e3 - number_of(device, sequence) * 1e6 / rate;
+    long step = waited_us / WAIT_STEP_US;
+    waits[step < WAIT_STEPS ? step : WAIT_STEPS - 1]++;
+}
+
+/* Rounds up to the end of a step. */
+static long wait_us_at(double share) {
+    long all = 0, below = 0, step = 0;
+    for (int i = 0; i < WAIT_STEPS; i++) {
+        all += waits[i];
+    }
+    while (below < share * all) {
+        below += waits[step++];
+    }
+    return step * WAIT_STEP_US;
+}
 
 static void restart_keep_alive(struct device *device) {
     device->due_ms = now_ms + login.keep_alive_seconds * 1000;
@@ -112,7 +144,8 @@ static void fill_window(struct device *device) {
     char payload[BODY_BYTES];
     for (; device->sent < device->acknowledged + window; device->sent++) {
         bool resent = device->sent < device->produced;
-        if (!resent && device->produced >= readings_each) {
+        bool early = rate > 0 && number_of(device, device->sent) >= fallen_due;
+        if (!resent && (early || device->produced >= readings_each)) {
             break;
         }
         device->produced += !resent;
@@ -135,6 +168,9 @@ static void log_in(struct device *device) {
 
 static void on_answer(struct device *device, enum answer answer) {
     if (answer == ACKNOWLEDGED) {
+        if (rate > 0) {
+            note_wait(device, device->acknowledged);
+        }
         REQUIRE(device->acknowledged++ < device->sent);
     } else if (answer == ACCEPTED || (answer == PONG && device->state == LOGGING_IN)) {
         device->state = ONLINE;
@@ -207,6 +243,9 @@ static void obey(void) {
         for (long number = 0; number < device_count; number++) {
             printf("%ld ", devices[number].acknowledged);
         }
+    } else if (command == 'w') {
+        printf("%ld %ld %ld", wait_us_at(0.5), wait_us_at(0.99), wait_us_at(1));
+        memset(waits, 0, sizeof waits);
     } else {
         print_counts();
     }
@@ -214,9 +253,18 @@ static void obey(void) {
     fflush(stdout);
 }
 
+static void send_due_readings(void) {
+    for (long due = (now_ns() - schedule_start_ns) / 1e9 * rate; fallen_due < due;) {
+        struct device *device = &devices[fallen_due++ % device_count];
+        if (device->state == ONLINE) {
+            fill_window(device);
+        }
+    }
+}
+
 static void poll_sockets(void) {
     struct epoll_event ready[MAX_EVENTS];
-    int ready_count = epoll_wait(events, ready, MAX_EVENTS, TICK_MS);
+    int ready_count = epoll_wait(events, ready, MAX_EVENTS, rate > 0 ? 1 : TICK_MS);
     REQUIRE(ready_count >= 0 || errno == EINTR);
     now_ms = now_ns() / 1000000;
     for (int i = 0; i < ready_count; i++) {
@@ -232,7 +280,7 @@ static void poll_sockets(void) {
 }
 
 int main(int argc, char **argv) {
-    REQUIRE(argc == 10);
+    REQUIRE(argc == 11);
     server.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
     server.sin_port = htons(atoi(argv[1]));
     login = (struct login){argv[2], argv[3], atoi(argv[4])};
@@ -241,6 +289,7 @@ int main(int argc, char **argv) {
     readings_each = atol(argv[7]);
     start_ms = atoll(argv[8]);
     step_ms = atoll(argv[9]);
+    rate = atol(argv[10]);
     REQUIRE(login.keep_alive_seconds > 0 && window > 0 && window <= MAX_WINDOW);
     REQUIRE((devices = calloc(device_count, sizeof *devices)) != NULL && (events = epoll_create1(0)) >= 0);
 
@@ -251,9 +300,11 @@ int main(int argc, char **argv) {
         devices[number].retry_ms = FIRST_RETRY_MS;
         dial(&devices[number]);
     }
+    schedule_start_ns = now_ns();
     while (true) {
         for (int64_t tick_ms = now_ms + TICK_MS; now_ms < tick_ms;) {
             poll_sockets();
+            send_due_readings();
         }
         for (struct device *device = devices; device < devices + device_count; device++) {
             if (device->due_ms <= now_ms) {
