@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(WeirBus VERSION 0.1.0 DESCRIPTION "A client of the Weir bus" LANGUAGES C)
+project(WeirBus VERSION 0.2.0 DESCRIPTION "A client of the Weir bus" LANGUAGES C)
 
 option(WEIR_BUILD_TESTS "Build the tests, which need Java and weir.jar to run" OFF)
 option(WEIR_WERROR "Treat warnings as errors" OFF)

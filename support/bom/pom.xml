@@ -6,7 +6,7 @@
   <!-- The build inherits from this, so it cannot fall behind. It names no other library, so it pins none on its users. -->
   <groupId>dev.weir</groupId>
   <artifactId>weir-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>The versions of Weir's artifacts, for import.</description>
 
