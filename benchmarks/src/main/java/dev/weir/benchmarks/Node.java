@@ -2,6 +2,7 @@ package dev.weir.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.weir.client.simulator.AdminApi;
 import dev.weir.client.simulator.AuditReport;
 import dev.weir.client.simulator.FeedAudit;
 import dev.weir.client.simulator.Fleet;
@@ -103,7 +104,7 @@ public final class Node implements AutoCloseable {
     AuditReport audit(Fleet fleet) throws IOException, InterruptedException {
         fleet.stopProducing();
         Report.require(fleet.awaitDrained(PATIENCE), "the fleet did not drain: " + fleet.counts());
-        AuditReport report = FeedAudit.from(url, TOKEN, "").check(fleet, PATIENCE);
+        AuditReport report = FeedAudit.fromStart(new AdminApi(url, TOKEN)).check(fleet, PATIENCE);
         Report.require(report.isClean(), report);
         return report;
     }

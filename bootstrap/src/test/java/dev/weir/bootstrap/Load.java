@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.client.device.Backoff;
+import dev.weir.client.simulator.AdminApi;
 import dev.weir.client.simulator.AuditReport;
 import dev.weir.client.simulator.BadNetwork;
 import dev.weir.client.simulator.Counts;
@@ -72,7 +73,8 @@ final class Load implements AutoCloseable {
         assertThat(fleet.awaitDrained(PATIENCE)).as("%s", fleet.counts()).isTrue();
         Counts counts = fleet.counts();
 
-        AuditReport audit = FeedAudit.from(api.url(), api.adminToken(), "").check(fleet, PATIENCE);
+        AuditReport audit =
+                FeedAudit.fromStart(new AdminApi(api.url(), api.adminToken())).check(fleet, PATIENCE);
         assertThat(audit.isClean()).as(audit.toString()).isTrue();
         assertThat(audit.found()).isEqualTo(counts.produced());
 

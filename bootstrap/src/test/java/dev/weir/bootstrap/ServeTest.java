@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.bootstrap.server.Server;
+import dev.weir.client.simulator.AdminApi;
 import dev.weir.client.simulator.AuditReport;
 import dev.weir.client.simulator.FeedAudit;
 import dev.weir.client.simulator.Fleet;
@@ -115,8 +116,8 @@ class ServeTest {
             assertThat(first.output()).endsWith("Weir has stopped.\n").doesNotContain("WARN", "ERROR");
             await().atMost(PATIENCE).until(() -> fleet.counts().connected() == 0);
             try (Server second = Servers.start(folder, "--unknown-devices", "register")) {
-                AuditReport audit =
-                        FeedAudit.from(second.url(), second.adminToken(), "").check(fleet, PATIENCE);
+                AuditReport audit = FeedAudit.fromStart(new AdminApi(second.url(), second.adminToken()))
+                        .check(fleet, PATIENCE);
                 assertThat(audit.isClean()).as(audit.toString()).isTrue();
                 assertThat(audit.found()).isEqualTo(audit.acknowledged());
             }

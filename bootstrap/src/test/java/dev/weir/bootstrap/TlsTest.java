@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.bootstrap.server.Server;
+import dev.weir.testkit.JavaProcess;
 import dev.weir.testkit.Prerequisite;
 import java.io.IOException;
 import java.io.InputStream;
@@ -50,6 +51,21 @@ class TlsTest {
                 assertThat(socket.getInputStream().readNBytes(2)).containsExactly(0x57, 0x84);
             }
             assertThat(server.devicePorts().get(1).tls()).isFalse();
+        }
+    }
+
+    @Test
+    void theSimulatorsAuditTrustsTheCertificateThatIsNamed() throws Exception {
+        certify("genpkey -algorithm ed25519 -out key.pem");
+        try (Server server = Servers.start(folder, flags("--plain", "tcp"))) {
+            String target = "127.0.0.1:" + server.deviceAddress().getPort();
+            String certificate = folder.resolve("cert.pem").toString();
+            List<String> flags = List.of(
+                    "--audit", "--seconds=1", "--target=" + target, "--data=" + folder, "--ca-cert=" + certificate);
+            try (JavaProcess fleet = JavaProcess.start(WeirProcess.command("simulate", flags))) {
+                assertThat(fleet.awaitExit()).as(fleet.output()).isZero();
+                assertThat(fleet.output()).contains("OK: none lost");
+            }
         }
     }
 

@@ -41,7 +41,7 @@ public final class ClientOptions {
     @Nullable
     Path authority;
 
-    HttpClient http() throws IOException {
+    public HttpClient http() throws IOException {
         HttpClient.Builder http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
         return (authority == null ? http : http.sslContext(PemFiles.clientContext(authority))).build();
     }

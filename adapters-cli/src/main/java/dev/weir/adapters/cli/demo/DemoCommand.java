@@ -9,6 +9,7 @@ import dev.weir.adapters.cli.terminal.Output;
 import dev.weir.adapters.cli.terminal.StopSignal;
 import dev.weir.application.Status;
 import dev.weir.application.Weir;
+import dev.weir.client.simulator.AdminApi;
 import dev.weir.client.simulator.BadNetwork;
 import dev.weir.client.simulator.FeedAudit;
 import dev.weir.client.simulator.Fleet;
@@ -111,10 +112,11 @@ public final class DemoCommand implements Action {
                     .recordsPerFrame(RECORDS_PER_FRAME)
                     .answerTimeout(Duration.ofSeconds(3))
                     .badNetwork(BAD_NETWORK);
-            FleetRegistration.register(server.url(), token, fleet);
+            var api = new AdminApi(server.url(), token);
+            FleetRegistration.register(api, fleet);
             // What an earlier run left in staging is not this fleet's.
             server.weir().settle();
-            FeedAudit audit = FeedAudit.begin(server.url(), token);
+            FeedAudit audit = FeedAudit.begin(api);
             Tally before = server.weir().status().totals();
             try (var misbehaving = new MisbehavingDevices(devicePort);
                     MqttFleet plugs = startMqttFleet(server)) {

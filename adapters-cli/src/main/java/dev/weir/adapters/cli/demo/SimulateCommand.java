@@ -3,6 +3,7 @@ package dev.weir.adapters.cli.demo;
 import dev.weir.adapters.cli.admin.ClientOptions;
 import dev.weir.adapters.cli.terminal.Action;
 import dev.weir.adapters.cli.terminal.StopSignal;
+import dev.weir.client.simulator.AdminApi;
 import dev.weir.client.simulator.BadNetwork;
 import dev.weir.client.simulator.FeedAudit;
 import dev.weir.client.simulator.Fleet;
@@ -80,8 +81,9 @@ public final class SimulateCommand implements Action {
         Optional.ofNullable(rate).ifPresent(fleet::rate);
         FeedAudit audit = null;
         if (audited) {
-            FleetRegistration.register(server.url(), server.adminToken(), fleet);
-            audit = FeedAudit.begin(server.url(), server.adminToken());
+            var api = new AdminApi(server.http(), server.url(), server.adminToken());
+            FleetRegistration.register(api, fleet);
+            audit = FeedAudit.begin(api);
         }
         return run.drive(fleet, null, audit, () -> "", () -> {}, StopSignal.listen(), out);
     }

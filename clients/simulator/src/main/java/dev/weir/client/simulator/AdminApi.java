@@ -11,20 +11,24 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 
 /** Requests to a server's HTTP side, with a token. */
-final class AdminApi {
+public final class AdminApi {
     static final ObjectMapper JSON = new ObjectMapper();
 
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
     private static final int MAX_QUOTED_BYTES = 300;
 
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(TIMEOUT)
-            .build();
+    private final HttpClient http;
     private final String base;
     private final String authorization;
 
-    AdminApi(URI base, String token) {
+    /** @param base the server's HTTP address, such as {@code http://127.0.0.1:8080} */
+    public AdminApi(URI base, String token) {
+        this(HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build(), base, token);
+    }
+
+    /** Uses a client of the caller's, such as one that trusts a private certificate. */
+    public AdminApi(HttpClient http, URI base, String token) {
+        this.http = http;
         this.base = base.toString().replaceFirst("/+$", "");
         this.authorization = "Bearer " + token.strip();
     }

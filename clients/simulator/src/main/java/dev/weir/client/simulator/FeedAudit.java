@@ -2,7 +2,6 @@ package dev.weir.client.simulator;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.net.URI;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
@@ -27,19 +26,14 @@ public final class FeedAudit {
         this.cursor = cursor;
     }
 
-    /**
-     * Notes where the readings feed ends now. What is staged at this moment will fall within the audit.
-     *
-     * @param base the server's HTTP address, such as {@code http://127.0.0.1:8080}
-     */
-    public static FeedAudit begin(URI base, String adminToken) throws IOException, InterruptedException {
-        AdminApi api = new AdminApi(base, adminToken);
+    /** Notes where the readings feed ends now. What is staged at this moment will fall within the audit. */
+    public static FeedAudit begin(AdminApi api) throws IOException, InterruptedException {
         return new FeedAudit(api, nextCursor(api.get(FEED + "now")));
     }
 
-    /** Audits the readings feed after this cursor. The empty cursor is the feed's start. */
-    public static FeedAudit from(URI base, String adminToken, String cursor) {
-        return new FeedAudit(new AdminApi(base, adminToken), cursor);
+    /** Audits the whole readings feed. */
+    public static FeedAudit fromStart(AdminApi api) {
+        return new FeedAudit(api, "");
     }
 
     /**

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
-import java.net.URI;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Objects;
@@ -27,12 +26,9 @@ public final class FleetRegistration {
     /**
      * Registers and enables each device that the builder describes, with its secret if it has one.
      *
-     * @param base the server's HTTP address, such as {@code http://127.0.0.1:8080}
      * @throws IOException at the first request that fails
      */
-    public static void register(URI base, String adminToken, FleetBuilder fleet)
-            throws IOException, InterruptedException {
-        AdminApi api = new AdminApi(base, adminToken);
+    public static void register(AdminApi api, FleetBuilder fleet) throws IOException, InterruptedException {
         Roster roster = fleet.roster();
         ObjectNode settings = AdminApi.JSON.createObjectNode().put("enabled", true);
         if (!roster.secret().isEmpty()) {

@@ -32,7 +32,7 @@ class FeedAuditTest {
         server = new FakeServer();
         api = new FakeAdminApi();
         api.feed.add(FakeAdminApi.entry(new Stored("sim-0", 0, 1, "{\"from\":\"an earlier run\"}")));
-        audit = FeedAudit.begin(api.base(), FakeAdminApi.TOKEN);
+        audit = FeedAudit.begin(new AdminApi(api.base(), FakeAdminApi.TOKEN));
     }
 
     @AfterEach
@@ -150,7 +150,7 @@ class FeedAuditTest {
 
     @Test
     void aWrongTokenIsAnErrorWithTheServersReason() {
-        assertThatThrownBy(() -> FeedAudit.begin(api.base(), "guess"))
+        assertThatThrownBy(() -> FeedAudit.begin(new AdminApi(api.base(), "guess")))
                 .hasMessageContainingAll("401", "the token is wrong");
     }
 

@@ -16,7 +16,8 @@ class FleetRegistrationTest {
     void eachDeviceIsPutWithItsSecretUnderAnEncodedId() throws Exception {
         try (FakeAdminApi api = new FakeAdminApi()) {
             FleetRegistration.register(
-                    api.base(), FakeAdminApi.TOKEN, fleet.idPrefix("hall 1/é+").secret("a\"b"));
+                    new AdminApi(api.base(), FakeAdminApi.TOKEN),
+                    fleet.idPrefix("hall 1/é+").secret("a\"b"));
 
             assertThat(api.registered)
                     .hasSize(20)
@@ -27,7 +28,7 @@ class FleetRegistrationTest {
     @Test
     void aRefusalIsAnErrorWithTheServersReason() throws Exception {
         try (FakeAdminApi api = new FakeAdminApi()) {
-            assertThatThrownBy(() -> FleetRegistration.register(api.base(), "guess", fleet))
+            assertThatThrownBy(() -> FleetRegistration.register(new AdminApi(api.base(), "guess"), fleet))
                     .isInstanceOf(IOException.class)
                     .hasMessageContainingAll("PUT", "401", "the token is wrong");
         }
