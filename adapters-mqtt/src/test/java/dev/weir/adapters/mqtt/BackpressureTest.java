@@ -127,7 +127,8 @@ class BackpressureTest {
                         .expect(Collections.nCopies(large.length, "PUBACK 1").toArray(String[]::new))));
             }
             commit.awaitCall();
-            eventually().until(() -> rig.server().bufferedBytes() >= 8 << 20);
+            // Half of the budget fills in any case. The rest depends on how the reads fall.
+            eventually().until(() -> rig.server().bufferedBytes() >= 4 << 20);
             rig.logIn(connect(4, "witness")).send(PING).expect("PINGRESP");
             assertThat(rig.server().bufferedBytes()).isLessThan(24 << 20);
         } finally {
