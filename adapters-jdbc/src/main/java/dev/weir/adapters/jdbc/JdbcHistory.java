@@ -20,9 +20,11 @@ import java.util.function.BiConsumer;
 
 final class JdbcHistory implements History {
     private final Database database;
+    private final KeyUpkeep keyUpkeep;
 
     JdbcHistory(Database database) {
         this.database = database;
+        this.keyUpkeep = new KeyUpkeep(database);
     }
 
     @Override
@@ -69,7 +71,7 @@ final class JdbcHistory implements History {
 
     @Override
     public boolean maintain(Fence fence) {
-        boolean keys = new KeyUpkeep(database).step(fence);
+        boolean keys = keyUpkeep.step(fence);
         return maintainSpans(fence) || keys;
     }
 

@@ -36,6 +36,11 @@ final class KeyFilter {
         return new Fingerprint(top << Integer.SIZE, 0);
     }
 
+    static Fingerprint lastKeyOf(int part, int parts) {
+        // After the last part the next one's first key overflows to zero, and so this comes out as the greatest key.
+        return new Fingerprint(firstKeyOf(part + 1, parts).high() - 1, -1);
+    }
+
     void add(Fingerprint key) {
         for (int number = 0; number < BITS_PER_KEY; number++) {
             int bit = bit(key, number);

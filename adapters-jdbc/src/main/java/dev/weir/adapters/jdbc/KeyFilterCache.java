@@ -10,9 +10,15 @@ import com.github.benmanes.caffeine.cache.Caffeine;
  * none outlives a restore of the store.
  */
 final class KeyFilterCache {
+    /**
+     * An eighth of the heap, and no more than serve 64 million keys. With more generations, their false positives together
+     * would cost what filters save.
+     */
+    static final long MOST_PARTS = Math.min(Runtime.getRuntime().maxMemory() / 8 / KeyFilter.BYTES, 6_400);
+
     // They can be read again, so they give way when the heap is full.
     private final Cache<Part, KeyFilter> filters = Caffeine.newBuilder()
-            .maximumSize(KeyUpkeep.MOST_PARTS)
+            .maximumSize(MOST_PARTS)
             .softValues()
             .executor(Runnable::run)
             .build();

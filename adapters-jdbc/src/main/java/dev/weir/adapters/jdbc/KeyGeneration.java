@@ -6,16 +6,20 @@ import static dev.weir.adapters.jdbc.schema.Tables.LEDGER;
 import static dev.weir.adapters.jdbc.schema.Tables.READING_KEYS;
 
 import dev.weir.domain.message.Fingerprint;
+import java.nio.ByteBuffer;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Record1;
 import org.jooq.SelectConditionStep;
 import org.jooq.Table;
-import org.jooq.impl.DSL;
 
 /**
  * The keys that were stored in one stretch of time. Only the youngest generation takes new ones. The others are closed:
@@ -88,45 +92,74 @@ record KeyGeneration(int number, int partCount, int partsBuilt, long stamp) {
     List<Fingerprint> find(Transaction transaction, Collection<Fingerprint> keys) throws SQLException {
         var found = new ArrayList<Fingerprint>();
         for (List<Fingerprint> chunk : Chunks.of(candidates(transaction, keys))) {
-            found.addAll(MessageColumns.fetch(
-                    keys(transaction).and(among(chunk)), row -> Fingerprint.fromBytes(row.getBytes(1))));
+            found.addAll(MessageColumns.fetch(select(transaction, among(chunk)), KeyGeneration::keyOf));
         }
         return found;
     }
 
     void insert(Transaction transaction, Collection<Fingerprint> keys) throws SQLException {
-        var insert = BulkInsert.into(transaction, table(), List.of(table().fields()));
+        var insert = BulkInsert.into(transaction, table(), List.of(column()));
         for (Fingerprint key : keys) {
-            insert.add(number == 0 ? new Object[] {key.toBytes()} : new Object[] {number, key.toBytes()});
+            insert.add((Object) stored(key));
         }
         insert.flush();
     }
 
     void delete(Transaction transaction, Collection<Fingerprint> keys) {
         for (List<Fingerprint> chunk : Chunks.of(candidates(transaction, keys))) {
-            transaction.sql().deleteFrom(table()).where(rows(), among(chunk)).execute();
+            transaction.sql().deleteFrom(table()).where(among(chunk)).execute();
         }
     }
 
-    /** Selects all its keys. */
-    SelectConditionStep<Record1<byte[]>> keys(Transaction transaction) {
-        return transaction.sql().select(hash()).from(table()).where(rows());
+    /** Returns its key that has so many below it, unless it has no more than that. */
+    Optional<Fingerprint> keyAt(Transaction transaction, int index) throws SQLException {
+        var query = select(transaction, inParts(0, 1, 1)).orderBy(column()).limit(index, 1);
+        return MessageColumns.fetch(query, KeyGeneration::keyOf).stream().findFirst();
     }
 
-    Field<byte[]> hash() {
-        return number == 0 ? READING_KEYS.KEY_HASH : LATER_KEYS.KEY_HASH;
+    /** Passes on its keys in the filter's parts from the first given up to, but without, the second. */
+    void scan(Transaction transaction, int fromPart, int toPart, Consumer<Fingerprint> action) throws SQLException {
+        var query = select(transaction, inParts(fromPart, toPart, partCount));
+        try (ResultSet rows = query.fetchSize(KeyFilter.KEYS).fetchResultSet()) {
+            while (rows.next()) {
+                action.accept(keyOf(rows));
+            }
+        }
     }
 
-    /** The first generation has a table of its own, so that an upgrade need not move its keys. */
+    private SelectConditionStep<Record1<byte[]>> select(Transaction transaction, Condition which) {
+        return transaction.sql().select(column()).from(table()).where(which);
+    }
+
+    private Condition among(List<Fingerprint> keys) {
+        return column().in(keys.stream().map(this::stored).toList());
+    }
+
+    private Condition inParts(int from, int to, int parts) {
+        return column().between(stored(KeyFilter.firstKeyOf(from, parts)), stored(KeyFilter.lastKeyOf(to - 1, parts)));
+    }
+
+    /** The first generation has a table of its own, and no prefix, so that an upgrade need not move its keys. */
     private Table<?> table() {
         return number == 0 ? READING_KEYS : LATER_KEYS;
     }
 
-    private Condition rows() {
-        return number == 0 ? DSL.noCondition() : LATER_KEYS.GENERATION.eq(number);
+    private Field<byte[]> column() {
+        return number == 0 ? READING_KEYS.KEY_HASH : LATER_KEYS.KEY_HASH;
     }
 
-    private Condition among(List<Fingerprint> keys) {
-        return hash().in(keys.stream().map(Fingerprint::toBytes).toList());
+    /** Were the number a column, PostgreSQL would scan all of a generation that its statistics do not know yet. */
+    private byte[] stored(Fingerprint key) {
+        return number == 0
+                ? key.toBytes()
+                : ByteBuffer.allocate(Integer.BYTES + Fingerprint.BYTES)
+                        .putInt(number)
+                        .put(key.toBytes())
+                        .array();
+    }
+
+    private static Fingerprint keyOf(ResultSet row) throws SQLException {
+        byte[] stored = row.getBytes(1);
+        return Fingerprint.fromBytes(Arrays.copyOfRange(stored, stored.length - Fingerprint.BYTES, stored.length));
     }
 }

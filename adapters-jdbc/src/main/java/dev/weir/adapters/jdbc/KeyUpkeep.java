@@ -5,13 +5,13 @@ import static dev.weir.adapters.jdbc.schema.Tables.KEY_GENERATIONS;
 import static dev.weir.adapters.jdbc.schema.Tables.LEDGER;
 
 import dev.weir.domain.lease.Fence;
-import dev.weir.domain.message.Fingerprint;
-import java.sql.ResultSet;
+import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Closes the young generation of keys once it is large, builds its filter, and drops the generations that have lost all
@@ -21,27 +21,25 @@ import java.util.UUID;
  * <p>A step is planned on a snapshot, with no lock. It is then written unless the generations have changed meanwhile.
  */
 final class KeyUpkeep {
-    /** 64 million keys, in 92 MiB. With more generations, their false positives together would cost what filters save. */
-    static final int MOST_PARTS = 6_400;
-
+    private static final System.Logger LOG = System.getLogger(JdbcStorage.class.getName());
     // Larger ones make each settlement write more pages, and smaller ones make it ask more filters.
     private static final int GENERATION_KEYS = 1_000_000;
-    private static final int HEAP_PER_FILTER_BYTE = 8;
     private static final int PARTS_PER_STEP = 10;
     private static final int SAMPLE_KEYS = 1_000;
 
     private final Database database;
     private final int generationKeys;
     private final long mostParts;
+    private final AtomicBoolean toldOfLimit = new AtomicBoolean();
 
     KeyUpkeep(Database database) {
-        this(database, GENERATION_KEYS, Runtime.getRuntime().maxMemory() / HEAP_PER_FILTER_BYTE);
+        this(database, GENERATION_KEYS, KeyFilterCache.MOST_PARTS);
     }
 
-    KeyUpkeep(Database database, int generationKeys, long filterBytes) {
+    KeyUpkeep(Database database, int generationKeys, long mostParts) {
         this.database = database;
         this.generationKeys = generationKeys;
-        this.mostParts = Math.min(MOST_PARTS, filterBytes / KeyFilter.BYTES);
+        this.mostParts = mostParts;
     }
 
     /** Takes one short step, and returns false if there was nothing to do. */
@@ -70,7 +68,7 @@ final class KeyUpkeep {
                 List<KeyFilter> parts = nextParts(snapshot, closed);
                 return Optional.of(transaction -> addParts(transaction, closed, parts));
             }
-            if (!snapshot.sql().fetchExists(closed.keys(snapshot))) {
+            if (closed.keyAt(snapshot, 0).isEmpty()) {
                 return Optional.of(transaction -> drop(transaction, closed));
             }
             partsInUse += closed.partCount();
@@ -78,21 +76,27 @@ final class KeyUpkeep {
         KeyGeneration young = generations.get(generations.size() - 1);
         double keys = estimateKeys(snapshot, young);
         double parts = Math.ceil(keys / KeyFilter.KEYS);
-        return keys >= generationKeys && partsInUse + parts <= mostParts
-                ? Optional.of(transaction -> close(transaction, young, (int) parts))
-                : Optional.empty();
+        if (keys < generationKeys) {
+            return Optional.empty();
+        }
+        if (partsInUse + parts > mostParts) {
+            if (!toldOfLimit.getAndSet(true)) {
+                LOG.log(
+                        Level.INFO,
+                        "the store has more keys than the " + mostParts * KeyFilter.KEYS
+                                + " that this heap has filters for, so keyed messages are stored more slowly");
+            }
+            return Optional.empty();
+        }
+        return Optional.of(transaction -> close(transaction, young, (int) parts));
     }
 
     /** Hashes are spread evenly, so the place of the thousandth tells their number to about 3%. It is 0 for fewer. */
-    private static double estimateKeys(Transaction snapshot, KeyGeneration generation) {
-        byte[] sampled = generation
-                .keys(snapshot)
-                .orderBy(generation.hash())
-                .limit(SAMPLE_KEYS - 1, 1)
-                .fetchOne(generation.hash());
-        return sampled == null
-                ? 0
-                : SAMPLE_KEYS * 0x1p63 / (Fingerprint.fromBytes(sampled).high() >>> 1);
+    private static double estimateKeys(Transaction snapshot, KeyGeneration generation) throws SQLException {
+        return generation
+                .keyAt(snapshot, SAMPLE_KEYS - 1)
+                .map(sampled -> SAMPLE_KEYS * 0x1p63 / (sampled.high() >>> 1))
+                .orElse(0.0);
     }
 
     /** Each transaction that stores a key also changes the ledger's row, so none can overlap with this, even on Galera. */
@@ -117,18 +121,11 @@ final class KeyUpkeep {
         while (parts.size() < to - from) {
             parts.add(new KeyFilter());
         }
-        var keys = generation
-                .keys(snapshot)
-                .and(generation.hash().ge(KeyFilter.firstKeyOf(from, count).toBytes()));
-        if (to < count) {
-            keys = keys.and(generation.hash().lt(KeyFilter.firstKeyOf(to, count).toBytes()));
-        }
-        try (ResultSet rows = keys.fetchSize(KeyFilter.KEYS).fetchResultSet()) {
-            while (rows.next()) {
-                Fingerprint key = Fingerprint.fromBytes(rows.getBytes(1));
-                parts.get(KeyFilter.partOf(key, count) - from).add(key);
-            }
-        }
+        generation.scan(
+                snapshot,
+                from,
+                to,
+                key -> parts.get(KeyFilter.partOf(key, count) - from).add(key));
         return parts;
     }
 

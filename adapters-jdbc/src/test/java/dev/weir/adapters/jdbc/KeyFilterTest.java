@@ -25,14 +25,15 @@ class KeyFilterTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 3, 101, KeyUpkeep.MOST_PARTS})
+    @ValueSource(ints = {1, 3, 101, 6_400})
     void thePartsCoverAllKeysWithoutAGap(int parts) {
         assertThat(KeyFilter.firstKeyOf(0, parts)).isEqualTo(new Fingerprint(0, 0));
         assertThat(KeyFilter.partOf(new Fingerprint(-1, -1), parts)).isEqualTo(parts - 1);
+        assertThat(KeyFilter.lastKeyOf(parts - 1, parts)).isEqualTo(new Fingerprint(-1, -1));
         for (int part = 1; part < parts; part++) {
             Fingerprint first = KeyFilter.firstKeyOf(part, parts);
             assertThat(KeyFilter.partOf(first, parts)).isEqualTo(part);
-            assertThat(KeyFilter.partOf(new Fingerprint(first.high() - 1, -1), parts))
+            assertThat(KeyFilter.partOf(KeyFilter.lastKeyOf(part - 1, parts), parts))
                     .isEqualTo(part - 1);
         }
     }

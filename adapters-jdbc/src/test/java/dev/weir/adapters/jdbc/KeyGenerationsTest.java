@@ -124,7 +124,7 @@ class KeyGenerationsTest {
 
     @Test
     void whereAnotherFilterWouldNotFitTheYoungGenerationStaysOpenUntilOneIsDropped() {
-        open(Engine.SQLITE, KeyFilter.BYTES);
+        open(Engine.SQLITE, 1);
         newAmong("first", 0, OVER_A_GENERATION);
         finishUpkeep();
         newAmong("second", 0, 2 * GENERATION);
@@ -181,9 +181,9 @@ class KeyGenerationsTest {
         assertThat(generations().get(0).hasFilter()).isTrue();
     }
 
-    private void open(Engine engine, long filterBytes) {
+    private void open(Engine engine, long mostParts) {
         store = new TestStore(engine, folder);
-        upkeep = new KeyUpkeep(database(), GENERATION, filterBytes);
+        upkeep = new KeyUpkeep(database(), GENERATION, mostParts);
     }
 
     private void finishUpkeep() {

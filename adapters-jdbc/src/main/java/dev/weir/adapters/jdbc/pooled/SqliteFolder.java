@@ -15,8 +15,7 @@ import org.sqlite.SQLiteErrorCode;
 /** The embedded store: two SQLite files in a folder. */
 public final class SqliteFolder extends StoreLocation {
     // An index page that changes in each settlement is then copied to the database once in several. With more, the
-    // flush
-    // that ends a checkpoint would keep the disk from staging, and so from acknowledgements, for tens of milliseconds.
+    // flush that ends a checkpoint would keep the disk from staging, and so delay acknowledgements.
     private static final int STORE_CHECKPOINT_PAGES = 4_000;
     private static final int STAGING_CHECKPOINT_PAGES = 1_000;
 

@@ -3,10 +3,9 @@
 -- The generation that takes new keys.
 ALTER TABLE ${prefix}ledger ADD COLUMN IF NOT EXISTS key_generation INT NOT NULL DEFAULT 0;
 
+-- The generation in four bytes, big-endian, and then the hash.
 CREATE TABLE IF NOT EXISTS ${prefix}later_keys (
-    generation INT   NOT NULL,
-    key_hash   BYTEA NOT NULL,
-    PRIMARY KEY (generation, key_hash)
+    key_hash BYTEA NOT NULL PRIMARY KEY
 );
 
 -- The generations that take no more keys. A filter is used once all its parts are built. The stamp is random, and changes
