@@ -106,7 +106,9 @@ final class Worker {
             // A permit left by an earlier signal would end the rest at once.
             LockSupport.unpark(Thread.currentThread());
             LockSupport.park(this);
-            LockSupport.parkNanos(this, nanos);
+            if (!stopped) {
+                LockSupport.parkNanos(this, nanos);
+            }
         }
     }
 
@@ -142,6 +144,7 @@ final class Worker {
     void stop() {
         stopped = true;
         signal.raise();
+        LockSupport.unpark(thread);
     }
 
     /** Waits for the thread to end, interrupts it if the deadline passes, and answers whatever still waits. */

@@ -5,6 +5,23 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.application.monitor.Gauges;
+import dev.weir.application.monitor.Meters;
+import dev.weir.application.monitor.QuarantineRoom;
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.device.UnknownDevicePolicy;
+import dev.weir.domain.lease.Fence;
+import dev.weir.domain.message.Message;
+import dev.weir.domain.message.Origin;
+import dev.weir.domain.message.Payload;
+import dev.weir.domain.monitoring.Monitor;
+import dev.weir.domain.staging.BatchFormat;
+import dev.weir.domain.staging.BatchId;
+import dev.weir.domain.staging.StagedBatch;
+import dev.weir.testkit.ManualClock;
+import dev.weir.testkit.memory.MemoryStorage;
+import java.util.Collections;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,6 +45,28 @@ class SettlingPaceTest {
         }
 
         assertThat(messages).isEqualTo(size);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10, 1, 1", "19999, 1, 200", "20000, 1, 0", "20, 250000, 0"})
+    void theSettlerRestsUnlessItsSettlementWasFull(int messages, int payloadBytes, long restMs) {
+        var storage = new MemoryStorage();
+        var clock = new ManualClock();
+        var settler = new Settler(
+                storage,
+                new SettlementPlanner(storage, UnknownDevicePolicy.REGISTER, clock),
+                new PayloadDecoder(null, payloadBytes, clock),
+                new Gauges(storage, () -> Long.MAX_VALUE, new QuarantineRoom(1, 1), clock),
+                new Meters(clock, Monitor.NONE),
+                Long.MAX_VALUE,
+                () -> {});
+        Message message = Message.keyed(DeviceId.of("meter"), "1", Payload.of("", new byte[payloadBytes]));
+        byte[] packed = BatchFormat.pack(Collections.nCopies(messages, message), 0, new Origin(true, "host", false));
+        storage.staging().append(List.of(new StagedBatch(new BatchId(1, 1), messages, 0, packed)));
+
+        settler.step(Fence.NONE);
+
+        assertThat(settler.restNanos()).isEqualTo(MILLISECONDS.toNanos(restMs));
     }
 
     @Test

@@ -1,0 +1,86 @@
+package dev.weir.application.task;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.weir.domain.lease.Duty;
+import dev.weir.domain.lease.Fence;
+import dev.weir.testkit.ManualClock;
+import dev.weir.testkit.memory.MemoryStorage;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.NullSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RestTest {
+    private static final Duration LONG = Duration.ofHours(1);
+
+    private final List<String> calls = new CopyOnWriteArrayList<>();
+
+    @ParameterizedTest
+    @NullSource
+    @ValueSource(strings = "PT10S")
+    void aDutyRestsAfterItsStepUntilItIsClosed(Duration leaseTerm) {
+        Workers workers = workers(leaseTerm);
+        var task = new FencedTask() {
+            @Override
+            public int step(Fence fence) {
+                calls.add("step");
+                return 1;
+            }
+
+            @Override
+            public long restNanos() {
+                calls.add("rest");
+                return LONG.toNanos();
+            }
+        };
+        workers.add(Duty.SETTLING, "settle", task, new Signal(), LONG);
+
+        workers.start(Thread::new);
+        await().until(() -> calls.contains("rest"));
+        workers.close(LONG);
+
+        assertThat(calls).containsExactly("step", "rest");
+    }
+
+    @Test
+    void aTaskRestsAgainForAsLongAsItAsksTo() {
+        Workers workers = workers(null);
+        var left = new AtomicInteger(2);
+        workers.add("stage", new Task() {
+            @Override
+            public int step() {
+                calls.add("step");
+                return left.get();
+            }
+
+            @Override
+            public long restNanos() {
+                return 1;
+            }
+
+            @Override
+            public long furtherRestNanos() {
+                calls.add("asked");
+                return left.decrementAndGet();
+            }
+        });
+
+        workers.start(Thread::new);
+        await().until(() -> calls.size() >= 4);
+        workers.close(LONG);
+
+        assertThat(calls).startsWith("step", "asked", "asked", "step");
+    }
+
+    private static Workers workers(Duration leaseTerm) {
+        var workers = new Workers(new ManualClock(), new MemoryStorage().leases(), leaseTerm, Runnable::run);
+        workers.add("first", () -> 0);
+        return workers;
+    }
+}
