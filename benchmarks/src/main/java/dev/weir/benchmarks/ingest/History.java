@@ -60,7 +60,7 @@ final class History {
                 "TRUE",
                 now,
                 Integer.toString(TIMED),
-                sixteenBytes("seq"),
+                unhex("CONCAT(" + twelveDigits("seq") + ", '" + "5a".repeat(10) + "')"),
                 sequence,
                 "'application/json'",
                 Integer.toString(Workload.PAYLOAD_BYTES),
@@ -77,12 +77,12 @@ final class History {
         for (int generation = 0; generation < millions; generation++) {
             // From the highest hash down, so that the server takes the generation for full only when it is.
             long step = (1L << 48) / MILLION;
-            String hash = sixteenBytes("(" + (MILLION - 1) + " - seq) * " + step + " + " + generation);
-            if (generation == 0) {
-                fill(MILLION, "INSERT INTO reading_keys (key_hash)", hash);
-            } else {
-                fill(MILLION, "INSERT INTO later_keys (generation, key_hash)", Integer.toString(generation), hash);
-            }
+            String prefix = generation == 0 ? "" : HexFormat.of().toHexDigits(generation);
+            String hash = twelveDigits("(" + (MILLION - 1) + " - seq) * " + step) + ", " + twentyRandomDigits();
+            fill(
+                    MILLION,
+                    "INSERT INTO " + (generation == 0 ? "reading_keys" : "later_keys") + " (key_hash)",
+                    unhex("CONCAT('" + prefix + "', " + hash + ")"));
             Rounds.await(() -> site.number("SELECT key_generation FROM ledger"), generation + 1);
         }
         Rounds.await(() -> site.number("SELECT SUM(parts_built - part_count) FROM key_generations"), 0);
@@ -106,14 +106,21 @@ final class History {
         return "(" + dividend + (engine == Site.Engine.MARIADB ? " DIV " : " / ") + divisor + ")";
     }
 
-    /** Returns SQL for bytes that begin with a number of 48 bits. */
-    private String sixteenBytes(String number) {
-        String hex = switch (engine) {
+    /** Returns SQL for a number of 48 bits in hexadecimal. */
+    private String twelveDigits(String number) {
+        return switch (engine) {
             case SQLITE -> "PRINTF('%012x', " + number + ")";
             case MARIADB -> "LPAD(HEX(" + number + "), 12, '0')";
             case POSTGRESQL -> "LPAD(TO_HEX(" + number + "), 12, '0')";
         };
-        return unhex("CONCAT(" + hex + ", '" + "5a".repeat(10) + "')");
+    }
+
+    private String twentyRandomDigits() {
+        return switch (engine) {
+            case SQLITE -> "HEX(RANDOMBLOB(10))";
+            case MARIADB -> "LEFT(MD5(RAND()), 20)";
+            case POSTGRESQL -> "LEFT(MD5(RANDOM()::TEXT), 20)";
+        };
     }
 
     private String unhex(String hex) {

@@ -13,13 +13,16 @@ import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.Locale;
 
 /**
  * Posts the workload from one thread, with one request open on each connection. A request costs it one write and one
  * read. Any answer but a 202 without a body ends the run.
  */
 final class HttpLoad implements Progress {
-    private static final byte[] PATH = bytes("POST /devices/" + Workload.ID_PREFIX);
+    // A device without a secret keeps to one transport, so these are others. The audit needs a prefix of the same
+    // length.
+    private static final byte[] PATH = bytes("POST /devices/" + Workload.ID_PREFIX.toUpperCase(Locale.ROOT));
     private static final byte[] HEADERS = bytes("/readings HTTP/1.1\r\nHost: localhost\r\n"
             + "Content-Type: application/json\r\nContent-Length: " + Workload.PAYLOAD_BYTES + "\r\nWeir-Time: ");
     private static final byte[] BODY = bytes("\r\n\r\n" + new String(Workload.payload(), ISO_8859_1));
