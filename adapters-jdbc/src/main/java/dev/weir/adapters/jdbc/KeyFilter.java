@@ -3,14 +3,14 @@ package dev.weir.adapters.jdbc;
 import dev.weir.domain.message.Fingerprint;
 
 /**
- * A Bloom filter over the keys in one range of hashes. With {@value #KEYS} keys it takes 0.3% of other keys for its
+ * A Bloom filter over the keys in one range of hashes. With {@value #KEYS} keys it takes 0.05% of other keys for its
  * own, and it never denies one that it has. Stored data depends on its size, and on the formulas for part and bits.
  */
 final class KeyFilter {
-    static final int KEYS = 10_000;
+    static final int KEYS = 7_500;
     static final int BYTES = 15_000;
 
-    private static final int BITS_PER_KEY = 8;
+    private static final int BITS_PER_KEY = 11;
 
     private final byte[] bits;
 

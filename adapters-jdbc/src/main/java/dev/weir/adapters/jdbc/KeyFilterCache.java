@@ -11,10 +11,11 @@ import com.github.benmanes.caffeine.cache.Caffeine;
  */
 final class KeyFilterCache {
     /**
-     * An eighth of the heap, and no more than serve 64 million keys. With more generations, their false positives together
+     * A sixth of the heap, and no more than serve 64 million keys. With more generations, their false positives together
      * would cost what filters save.
      */
-    static final long MOST_PARTS = Math.min(Runtime.getRuntime().maxMemory() / 8 / KeyFilter.BYTES, 6_400);
+    static final long MOST_PARTS =
+            Math.min(Runtime.getRuntime().maxMemory() / 6 / KeyFilter.BYTES, 64_000_000 / KeyFilter.KEYS);
 
     // They can be read again, so they give way when the heap is full.
     private final Cache<Part, KeyFilter> filters = Caffeine.newBuilder()

@@ -21,11 +21,11 @@ class KeyFilterTest {
         own.forEach(filter::add);
 
         assertThat(own).allMatch(new KeyFilter(filter.bytes())::mayHave);
-        assertThat(keys(100_000).stream().filter(filter::mayHave).count()).isBetween(200L, 450L);
+        assertThat(keys(100_000).stream().filter(filter::mayHave).count()).isBetween(20L, 80L);
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 3, 101, 6_400})
+    @ValueSource(ints = {1, 3, 101, 8_533})
     void thePartsCoverAllKeysWithoutAGap(int parts) {
         assertThat(KeyFilter.firstKeyOf(0, parts)).isEqualTo(new Fingerprint(0, 0));
         assertThat(KeyFilter.partOf(new Fingerprint(-1, -1), parts)).isEqualTo(parts - 1);
@@ -45,7 +45,7 @@ class KeyFilterTest {
         filter.add(new Fingerprint(0, 0xC000_0000_1000_0000L));
 
         assertThat(BitSet.valueOf(filter.bytes()).stream())
-                .containsExactly(0, 7_500, 15_000, 22_500, 90_000, 97_500, 105_000, 112_500);
+                .containsExactly(0, 7_500, 15_000, 22_500, 30_000, 37_500, 45_000, 90_000, 97_500, 105_000, 112_500);
     }
 
     private List<Fingerprint> keys(int count) {
