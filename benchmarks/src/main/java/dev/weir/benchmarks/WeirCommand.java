@@ -1,5 +1,7 @@
 package dev.weir.benchmarks;
 
+import dev.weir.testkit.fault.FaultyStorage;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,8 +26,13 @@ public final class WeirCommand {
         return builder;
     }
 
-    /** Lets the server find the benchmarks' plugins. */
+    /** Lets the server find the benchmarks' plugin, and the testkit that it uses. */
     static void addPlugins(ProcessBuilder command) {
-        command.environment().put("WEIR_CLASSPATH", System.getProperty("java.class.path"));
+        command.environment().put("WEIR_CLASSPATH", homeOf(SlowStorage.class) + ":" + homeOf(FaultyStorage.class));
+    }
+
+    private static Path homeOf(Class<?> type) {
+        return Path.of(URI.create(
+                type.getProtectionDomain().getCodeSource().getLocation().toString()));
     }
 }
