@@ -1,5 +1,6 @@
 package dev.weir.application.feeds;
 
+import dev.weir.application.task.Pause;
 import dev.weir.application.task.Signal;
 import dev.weir.application.task.Task;
 import dev.weir.domain.feed.FeedName;
@@ -82,7 +83,7 @@ public final class OutboxRelay implements Task {
     }
 
     @Override
-    public long restNanos() {
-        return restNanos;
+    public void rest(Pause pause) {
+        pause.forNanos(restNanos);
     }
 }

@@ -1,6 +1,8 @@
 package dev.weir.application.receive;
 
+import dev.weir.application.task.Pause;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 
 /**
  * Holds the next commit back for as long as messages keep arriving, within a limit. On a fast disk, back-to-back commits
@@ -13,20 +15,17 @@ final class CommitDelay {
     // Their commit costs little for each of them.
     private static final int ENOUGH_MESSAGES = 500;
 
-    private long seen;
-    private int waits;
+    private CommitDelay() {}
 
-    /** Returns how long to wait, with this many messages queued at the end of a commit. */
-    long afterCommit(long queued) {
-        seen = 0;
-        waits = 0;
-        return afterWait(queued);
-    }
-
-    /** Returns how much longer to wait. */
-    long afterWait(long queued) {
-        boolean arriving = queued > seen;
-        seen = queued;
-        return arriving && queued < ENOUGH_MESSAGES && waits++ < MOST_WAITS ? QUIET_NANOS : 0;
+    static void await(LongSupplier queuedMessages, Pause pause) {
+        long seen = 0;
+        for (int waits = 0; waits < MOST_WAITS; waits++) {
+            long queued = queuedMessages.getAsLong();
+            if (queued <= seen || queued >= ENOUGH_MESSAGES) {
+                return;
+            }
+            seen = queued;
+            pause.forNanos(QUIET_NANOS);
+        }
     }
 }

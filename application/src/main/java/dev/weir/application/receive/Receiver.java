@@ -113,8 +113,8 @@ public final class Receiver implements Reception {
                 return CompletableFuture.completedFuture(Receipt.Accepted.CARRY_ON);
             }
             DeviceId first = messages.get(0).device();
-            boolean alone = messages.size() == 1
-                    || messages.stream().allMatch(message -> message.device().equals(first));
+            boolean alone =
+                    messages.stream().allMatch(message -> message.device().equals(first));
             Device slowed = retries && alone ? registry.cached(first).device() : null;
             return admit(
                     first,

@@ -3,6 +3,7 @@ package dev.weir.application.receive;
 import dev.weir.application.monitor.Gauges;
 import dev.weir.application.monitor.Meters;
 import dev.weir.application.receive.CommitQueue.Waiting;
+import dev.weir.application.task.Pause;
 import dev.weir.application.task.Signal;
 import dev.weir.application.task.Task;
 import dev.weir.domain.monitoring.Step;
@@ -28,7 +29,6 @@ public final class StagingWriter implements Task {
     private final Meters meters;
     private final Signal staged;
     private final BatchIds ids;
-    private final CommitDelay delay = new CommitDelay();
 
     private boolean lastCommitFailed;
 
@@ -72,13 +72,8 @@ public final class StagingWriter implements Task {
     }
 
     @Override
-    public long restNanos() {
-        return delay.afterCommit(queue.messagesInFlight());
-    }
-
-    @Override
-    public long furtherRestNanos() {
-        return delay.afterWait(queue.messagesInFlight());
+    public void rest(Pause pause) {
+        CommitDelay.await(queue::messagesInFlight, pause);
     }
 
     /**

@@ -38,8 +38,7 @@ public final class PayloadDecoder {
 
     /** Returns the settlement, or its first batches, with each message decoded or quarantined. */
     Settlement decode(Settlement planned) {
-        if (hook == null
-                && planned.toStore().stream().noneMatch(sent -> sent.origin().needsHook())) {
+        if (hook == null && planned.batches().stream().noneMatch(PayloadDecoder::needsHook)) {
             return planned;
         }
         var batches = new ArrayList<Settlement.Batch>();
@@ -62,6 +61,10 @@ public final class PayloadDecoder {
             }
         }
         return new Settlement(planned.checkpointVersion(), batches, planned.settledAtMs());
+    }
+
+    private static boolean needsHook(Settlement.Batch batch) {
+        return batch.toStore().stream().anyMatch(sent -> sent.origin().needsHook());
     }
 
     private Arrival decodeStaged(Arrival sent, long growth) throws PayloadHook.Rejection {

@@ -3,6 +3,7 @@ package dev.weir.application.settle;
 import dev.weir.application.monitor.Gauges;
 import dev.weir.application.monitor.Meters;
 import dev.weir.application.task.FencedTask;
+import dev.weir.application.task.Pause;
 import dev.weir.domain.lease.Fence;
 import dev.weir.domain.monitoring.Step;
 import dev.weir.domain.reading.Checkpoint;
@@ -56,8 +57,8 @@ public final class Settler implements FencedTask {
     }
 
     @Override
-    public long restNanos() {
-        return restNanos;
+    public void rest(Pause pause) {
+        pause.forNanos(restNanos);
     }
 
     /** Settles all that was staged before this call, however much keeps arriving. */

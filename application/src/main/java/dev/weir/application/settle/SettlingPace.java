@@ -4,9 +4,9 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Spaces settlements under load. A settlement rewrites an index page for each few devices, however few readings they
- * have, so one of 10,000 readings costs half as much for each as one of 500. Each settlement therefore lasts, with the
- * rest after it, for a time in proportion to its size. Below 10,000 messages a second that is over before the next ones
- * arrive. Above, settlements grow until they are the longest period apart.
+ * have, so a large one costs less for each reading. Each settlement therefore lasts, with the rest after it, for a time
+ * in proportion to its size. Below 10,000 messages a second that is over before the next ones arrive. Above,
+ * settlements grow until they are the longest period apart.
  */
 final class SettlingPace {
     private static final long NANOS_PER_MESSAGE = TimeUnit.SECONDS.toNanos(1) / 10_000;

@@ -8,10 +8,8 @@ public interface FencedTask {
     /** Does some work, and returns how much: zero when there was none. */
     int step(Fence fence);
 
-    /** See {@link Task#restNanos}. */
-    default long restNanos() {
-        return 0;
-    }
+    /** See {@link Task#rest}. */
+    default void rest(Pause pause) {}
 
     /** Returns a task that takes this one's steps through {@code step}, which supplies the fence. */
     default Task steppedBy(IntSupplier step) {
@@ -22,8 +20,8 @@ public interface FencedTask {
             }
 
             @Override
-            public long restNanos() {
-                return FencedTask.this.restNanos();
+            public void rest(Pause pause) {
+                FencedTask.this.rest(pause);
             }
         };
     }

@@ -8,15 +8,8 @@ public interface Task {
     /** Does some work, and returns how much: zero when there was none. */
     int step();
 
-    /** Returns how long its own thread rests after a step, whatever is signalled, so that the next step does more. */
-    default long restNanos() {
-        return 0;
-    }
-
-    /** Returns how much longer it rests, now that a rest is over. */
-    default long furtherRestNanos() {
-        return 0;
-    }
+    /** Runs on the task's own thread after a step that did work. It may pause, so that the next step does more. */
+    default void rest(Pause pause) {}
 
     /** Names what the step under way is waiting on, for health. Any thread calls it. */
     default String waitingOn() {

@@ -90,7 +90,7 @@ final class Worker {
                 long toRetry = nanosToRetry();
                 signal.await(toRetry > 0 ? Math.min(toRetry, LAST_RETRY_NANOS) : idleNanos);
             } else {
-                rest();
+                task.rest(this::pause);
             }
         }
         try {
@@ -101,8 +101,8 @@ final class Worker {
     }
 
     /** It does not wait on the signal, which must stay raised and wake no one. */
-    private void rest() {
-        for (long nanos = task.restNanos(); nanos > 0 && !stopped; nanos = task.furtherRestNanos()) {
+    private void pause(long nanos) {
+        if (nanos > 0) {
             // A permit left by an earlier signal would end the rest at once.
             LockSupport.unpark(Thread.currentThread());
             LockSupport.park(this);

@@ -2,39 +2,66 @@ package dev.weir.application.receive;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.application.monitor.Gauges;
+import dev.weir.application.monitor.Meters;
+import dev.weir.application.monitor.QuarantineRoom;
+import dev.weir.application.task.Signal;
+import dev.weir.domain.monitoring.Monitor;
+import dev.weir.domain.reception.LoadLimits;
+import dev.weir.domain.reception.Receipt;
+import dev.weir.testkit.ManualClock;
+import dev.weir.testkit.memory.MemoryStorage;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 class CommitDelayTest {
-    private final CommitDelay delay = new CommitDelay();
+    private static final Duration ONE_WAIT = Duration.ofNanos(250_000);
+
+    private final MemoryStorage storage = new MemoryStorage();
+    private final ManualClock clock = new ManualClock();
+    private final CommitQueue queue = new CommitQueue(clock, new LoadLimits(4000, 1, 1, 0), new Signal(), why -> null);
+    private final StagingWriter writer = new StagingWriter(
+            queue,
+            storage.staging(),
+            clock,
+            new Gauges(storage, () -> Long.MAX_VALUE, new QuarantineRoom(1, 1), clock),
+            new Meters(clock, Monitor.NONE),
+            new Signal(),
+            1);
 
     @Test
     void aSenderThatIsAloneIsNotDelayed() {
-        assertThat(delay.afterCommit(0)).isZero();
+        assertThat(delay(0, 1)).isZero();
     }
 
     @Test
     void theCommitBeginsOnceNothingMoreArrives() {
-        assertThat(delay.afterCommit(3)).isPositive();
-        assertThat(delay.afterWait(9)).isPositive();
-        assertThat(delay.afterWait(9)).isZero();
+        assertThat(delay(3, 0)).isEqualTo(ONE_WAIT);
     }
 
     @Test
-    void aLargeGroupIsNotDelayed() {
-        assertThat(delay.afterCommit(499)).isPositive();
-        assertThat(delay.afterWait(500)).isZero();
+    void aLargeGroupIsDelayedNoFurther() {
+        assertThat(delay(498, 1)).isEqualTo(ONE_WAIT.multipliedBy(2));
     }
 
     @Test
     void aSteadyTrickleDelaysEachCommitByTwoMilliseconds() {
-        for (int commit = 0; commit < 2; commit++) {
-            long queued = 1;
-            long total = 0;
-            for (long nanos = delay.afterCommit(queued); nanos > 0; nanos = delay.afterWait(++queued)) {
-                total += nanos;
-            }
-            assertThat(Duration.ofNanos(total)).isEqualTo(Duration.ofMillis(2));
-        }
+        assertThat(delay(1, 1)).isEqualTo(Duration.ofMillis(2));
+        assertThat(delay(1, 1)).isEqualTo(Duration.ofMillis(2));
+    }
+
+    private Duration delay(int arrivedDuringTheCommit, int arrivingInEachWait) {
+        arrive(arrivedDuringTheCommit);
+        var total = new AtomicLong();
+        writer.rest(nanos -> {
+            total.addAndGet(nanos);
+            arrive(arrivingInEachWait);
+        });
+        return Duration.ofNanos(total.get());
+    }
+
+    private void arrive(int messages) {
+        queue.submit(new byte[0], messages, 0, Receipt.Accepted.CARRY_ON);
     }
 }

@@ -20,6 +20,7 @@ import dev.weir.domain.staging.BatchId;
 import dev.weir.domain.staging.StagedBatch;
 import dev.weir.testkit.ManualClock;
 import dev.weir.testkit.memory.MemoryStorage;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -66,7 +67,9 @@ class SettlingPaceTest {
 
         settler.step(Fence.NONE);
 
-        assertThat(settler.restNanos()).isEqualTo(MILLISECONDS.toNanos(restMs));
+        var rests = new ArrayList<Long>();
+        settler.rest(rests::add);
+        assertThat(rests).containsExactly(MILLISECONDS.toNanos(restMs));
     }
 
     @Test

@@ -10,8 +10,6 @@ import dev.weir.testkit.memory.MemoryStorage;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -34,9 +32,11 @@ class RestTest {
             }
 
             @Override
-            public long restNanos() {
+            public void rest(Pause pause) {
                 calls.add("rest");
-                return LONG.toNanos();
+                pause.forNanos(LONG.toNanos());
+                pause.forNanos(LONG.toNanos());
+                calls.add("woken");
             }
         };
         workers.add(Duty.SETTLING, "settle", task, new Signal(), LONG);
@@ -45,37 +45,7 @@ class RestTest {
         await().until(() -> calls.contains("rest"));
         workers.close(LONG);
 
-        assertThat(calls).containsExactly("step", "rest");
-    }
-
-    @Test
-    void aTaskRestsAgainForAsLongAsItAsksTo() {
-        Workers workers = workers(null);
-        var left = new AtomicInteger(2);
-        workers.add("stage", new Task() {
-            @Override
-            public int step() {
-                calls.add("step");
-                return left.get();
-            }
-
-            @Override
-            public long restNanos() {
-                return 1;
-            }
-
-            @Override
-            public long furtherRestNanos() {
-                calls.add("asked");
-                return left.decrementAndGet();
-            }
-        });
-
-        workers.start(Thread::new);
-        await().until(() -> calls.size() >= 4);
-        workers.close(LONG);
-
-        assertThat(calls).startsWith("step", "asked", "asked", "step");
+        assertThat(calls).containsExactly("step", "rest", "woken");
     }
 
     private static Workers workers(Duration leaseTerm) {
