@@ -13,6 +13,7 @@ import dev.weir.domain.reception.Sender;
 import dev.weir.testkit.ManualClock;
 import dev.weir.testkit.fault.Fault;
 import dev.weir.testkit.fault.Gate;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -127,9 +128,8 @@ class BackpressureTest {
                         .expect(Collections.nCopies(large.length, "PUBACK 1").toArray(String[]::new))));
             }
             commit.awaitCall();
-            // Half of the budget fills in any case. The rest depends on how the reads fall.
-            eventually().until(() -> rig.server().bufferedBytes() >= 4 << 20);
-            rig.logIn(connect(4, "witness")).send(PING).expect("PINGRESP");
+            Peer witness = rig.logIn(connect(4, "witness"));
+            eventually().until(() -> rig.server().bufferedBytes() >= 4 << 20 && hasStoppedReading(witness));
             assertThat(rig.server().bufferedBytes()).isLessThan(24 << 20);
         } finally {
             senders.shutdown();
@@ -140,5 +140,14 @@ class BackpressureTest {
             meter.get();
         }
         assertThat(rig.stored()).hasSize(12 * large.length);
+    }
+
+    /** Each answer to the witness is a turn of the server's loop, in which it would read whatever it had room for. */
+    private boolean hasStoppedReading(Peer witness) throws IOException {
+        long before = rig.server().bufferedBytes();
+        for (int turn = 0; turn < 200; turn++) {
+            witness.send(PING).expect("PINGRESP");
+        }
+        return rig.server().bufferedBytes() == before;
     }
 }
