@@ -2,6 +2,7 @@ package dev.weir.bootstrap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.bootstrap.Follower.Trail;
 import dev.weir.client.simulator.BadNetwork;
 import dev.weir.testkit.JavaProcess;
 import dev.weir.testkit.Ports;
@@ -33,13 +34,11 @@ final class ClusterUnderLoad implements AutoCloseable {
 
     void assertNoneLostNoneTwiceNoneSkipped(String fault) throws Exception {
         load.assertEachReadingIsStoredOnce(fault);
-        int count = Math.toIntExact(load.counts().produced());
-        List<String> feed = new FeedReads(receivers.get(1).api)
-                .poll("readings", count).stream().map(Follower::nameOf).toList();
-        String last = feed.get(count - 1);
+        Trail whole = readFromStart(receivers.get(1).api, load.counts().produced());
 
-        load.awaitThat("the follower is at the end", () -> follower.seen().contains(last));
-        assertThat(follower.seen()).isEqualTo(feed);
+        load.awaitThat(
+                "the follower is at the end", () -> follower.trail().cursor().equals(whole.cursor()));
+        assertThat(follower.trail()).isEqualTo(whole);
         assertThat(logs()).doesNotContain(" ERROR ", "\tat ");
     }
 
@@ -49,6 +48,14 @@ final class ClusterUnderLoad implements AutoCloseable {
         load.close();
         balancer.close();
         nodes().forEach(node -> node.process.kill());
+    }
+
+    private static Trail readFromStart(Api node, long entries) throws Exception {
+        Trail trail = Trail.START;
+        while (trail.entries() < entries) {
+            trail = trail.readOn(node);
+        }
+        return trail;
     }
 
     private Stream<Node> nodes() {
