@@ -10,7 +10,7 @@ final class KeyFilter {
     static final int KEYS = 7_500;
     static final int BYTES = 15_000;
 
-    private static final int BITS_PER_KEY = 11;
+    private static final int PROBES = 11;
 
     private final byte[] bits;
 
@@ -42,15 +42,15 @@ final class KeyFilter {
     }
 
     void add(Fingerprint key) {
-        for (int number = 0; number < BITS_PER_KEY; number++) {
-            int bit = bit(key, number);
+        for (int probe = 0; probe < PROBES; probe++) {
+            int bit = bit(key, probe);
             bits[bit / Byte.SIZE] |= mask(bit);
         }
     }
 
     boolean mayHave(Fingerprint key) {
-        for (int number = 0; number < BITS_PER_KEY; number++) {
-            int bit = bit(key, number);
+        for (int probe = 0; probe < PROBES; probe++) {
+            int bit = bit(key, probe);
             if ((bits[bit / Byte.SIZE] & mask(bit)) == 0) {
                 return false;
             }
@@ -63,8 +63,8 @@ final class KeyFilter {
     }
 
     /** A key is a hash already. Its high half chose the part, so the low half chooses the bits. */
-    private static int bit(Fingerprint key, int number) {
-        return scaled((int) (key.low() >>> Integer.SIZE) + number * (int) key.low(), BYTES * Byte.SIZE);
+    private static int bit(Fingerprint key, int probe) {
+        return scaled((int) (key.low() >>> Integer.SIZE) + probe * (int) key.low(), BYTES * Byte.SIZE);
     }
 
     private static byte mask(int bit) {

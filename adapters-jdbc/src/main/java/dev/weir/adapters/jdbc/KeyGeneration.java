@@ -29,21 +29,11 @@ import org.jooq.Table;
  * @param stamp names the filter's contents
  */
 record KeyGeneration(int number, int partCount, int partsBuilt, long stamp) {
-    static KeyGeneration young(Transaction transaction) {
-        int number = transaction
-                .sql()
-                .select(LEDGER.KEY_GENERATION)
-                .from(LEDGER)
-                .fetchSingle()
-                .value1();
-        return new KeyGeneration(number, 0, 0, 0);
-    }
-
     /** Returns the closed ones that are left, the oldest first, and then the young one. */
     static List<KeyGeneration> all(Transaction transaction) {
-        KeyGeneration young = young(transaction);
+        int young = Ledger.get(transaction, LEDGER.KEY_GENERATION);
         var all = new ArrayList<KeyGeneration>();
-        if (young.number > 0) {
+        if (young > 0) {
             transaction
                     .sql()
                     .select(
@@ -55,16 +45,12 @@ record KeyGeneration(int number, int partCount, int partsBuilt, long stamp) {
                     .orderBy(KEY_GENERATIONS.GENERATION)
                     .forEach(row -> all.add(new KeyGeneration(row.value1(), row.value2(), row.value3(), row.value4())));
         }
-        all.add(young);
+        all.add(new KeyGeneration(young, 0, 0, Stamps.NONE));
         return all;
     }
 
-    boolean isClosed() {
-        return partCount > 0;
-    }
-
     boolean hasFilter() {
-        return isClosed() && partsBuilt == partCount;
+        return partCount > 0 && partsBuilt == partCount;
     }
 
     /** Returns those of the keys that it may have. It is fastest if they are sorted. */

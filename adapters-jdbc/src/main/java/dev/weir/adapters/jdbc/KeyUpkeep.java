@@ -10,7 +10,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -109,7 +108,7 @@ final class KeyUpkeep {
         transaction
                 .sql()
                 .insertInto(KEY_GENERATIONS)
-                .values(young.number(), parts, 0, 0L)
+                .values(young.number(), parts, 0, Stamps.NONE)
                 .execute();
     }
 
@@ -141,7 +140,7 @@ final class KeyUpkeep {
                 .sql()
                 .update(KEY_GENERATIONS)
                 .set(KEY_GENERATIONS.PARTS_BUILT, built)
-                .set(KEY_GENERATIONS.STAMP, UUID.randomUUID().getLeastSignificantBits())
+                .set(KEY_GENERATIONS.STAMP, Stamps.next())
                 .where(KEY_GENERATIONS.GENERATION.eq(generation.number()))
                 .execute();
     }

@@ -18,7 +18,7 @@ final class Ledger {
         transaction.sql().update(LEDGER).set(LEDGER.VERSION, LEDGER.VERSION).execute();
     }
 
-    static long get(Transaction transaction, Field<Long> column) {
+    static <T> T get(Transaction transaction, Field<T> column) {
         return transaction.sql().select(column).from(LEDGER).fetchSingle().value1();
     }
 
@@ -36,7 +36,6 @@ final class Ledger {
 
     /** Records a settlement, which supersedes the checkpoint. */
     static void settle(Transaction transaction, Set<BatchId> batches, Tally change) {
-
         transaction
                 .sql()
                 .update(LEDGER)

@@ -51,7 +51,8 @@ final class ReadingKeys {
 
     static void forget(Transaction transaction, List<Fingerprint> keys) {
         if (!keys.isEmpty()) {
-            KeyGeneration.all(transaction).forEach(generation -> generation.delete(transaction, keys));
+            List<Fingerprint> sorted = keys.stream().sorted().toList();
+            KeyGeneration.all(transaction).forEach(generation -> generation.delete(transaction, sorted));
         }
     }
 

@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.function.ObjLongConsumer;
 import org.jooq.Condition;
 import org.jooq.Field;
@@ -27,7 +26,7 @@ import org.jooq.impl.DSL;
  */
 final class SpanWriter {
     /** The stamp of a span that has lost its readings. */
-    static final long UNUSED = 0;
+    static final long UNUSED = Stamps.NONE;
 
     private final Transaction transaction;
     private final SpanLevel level;
@@ -63,7 +62,7 @@ final class SpanWriter {
 
     /** Gives the spans a new stamp, unless they are unused, and so tells each cache that their rows have changed. */
     static void renewStamps(Transaction transaction, SpanLevel level, Collection<Long> spans) {
-        setStamps(transaction, level.spans().and(TIME_SPANS.STAMP.ne(UNUSED)), spans, newStamp());
+        setStamps(transaction, level.spans().and(TIME_SPANS.STAMP.ne(UNUSED)), spans, Stamps.next());
     }
 
     static void setStamps(Transaction transaction, Condition which, Collection<Long> spans, long stamp) {
@@ -75,10 +74,6 @@ final class SpanWriter {
                     .where(which, TIME_SPANS.SPAN.in(chunk))
                     .execute();
         }
-    }
-
-    private static long newStamp() {
-        return UUID.randomUUID().getLeastSignificantBits() | 1;
     }
 
     /** Finds the spans that exist, and drops from each what the cache shows to be stored. */
@@ -163,7 +158,7 @@ final class SpanWriter {
     }
 
     private void writeStamps() throws SQLException {
-        long stamp = newStamp();
+        long stamp = Stamps.next();
         var insert = BulkInsert.into(transaction, TIME_SPANS, List.of(TIME_SPANS.fields()));
         var renewed = new ArrayList<Long>();
         for (Span span : spans.values()) {

@@ -17,7 +17,8 @@ final class History {
             + " has_clock, received_at, identity_kind, fingerprint, message_id, media_type, payload_bytes, payload)";
     static final int TIMED = IdentityKind.TIMED.code();
 
-    private static final int MILLION = 1_000_000;
+    // As in the JDBC adapter.
+    private static final int GENERATION_KEYS = 1_000_000;
     private static final int TRANSACTION = 200_000;
 
     private final Site site;
@@ -70,17 +71,17 @@ final class History {
     }
 
     /**
-     * Gives a store without keys so many, a million at a time, spread evenly as hashes are. The server closes each
-     * million's generation and builds its filter, as it would have if they had been sent.
+     * Gives a store without keys so many, a generation at a time, spread evenly as hashes are. The server closes each
+     * generation and builds its filter, as it would have if they had been sent.
      */
-    void addKeys(int millions) throws Exception {
-        for (int generation = 0; generation < millions; generation++) {
+    void addKeys(long keys) throws Exception {
+        for (int generation = 0; generation < keys / GENERATION_KEYS; generation++) {
             // From the highest hash down, so that the server takes the generation for full only when it is.
-            long step = (1L << 48) / MILLION;
+            long step = (1L << 48) / GENERATION_KEYS;
             String prefix = generation == 0 ? "" : HexFormat.of().toHexDigits(generation);
-            String hash = twelveDigits("(" + (MILLION - 1) + " - seq) * " + step) + ", " + twentyRandomDigits();
+            String hash = twelveDigits("(" + (GENERATION_KEYS - 1) + " - seq) * " + step) + ", " + twentyRandomDigits();
             fill(
-                    MILLION,
+                    GENERATION_KEYS,
                     "INSERT INTO " + (generation == 0 ? "reading_keys" : "later_keys") + " (key_hash)",
                     unhex("CONCAT('" + prefix + "', " + hash + ")"));
             Rounds.await(() -> site.number("SELECT key_generation FROM ledger"), generation + 1);

@@ -56,7 +56,7 @@ public final class LargeStoreBenchmark extends Scenario {
                         sustain(arena, server, "late readings", late, SLOW_BACKLOG),
                         HardCasesBenchmark.LEAST_SHARE,
                         usual);
-                history.addKeys(millions);
+                history.addKeys(large);
                 arena.results.atLeast(
                         sustain(arena, server, "keyed messages", server.fleet().noClock(), SLOW_BACKLOG), 0.5, usual);
             }
