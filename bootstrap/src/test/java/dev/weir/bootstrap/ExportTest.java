@@ -60,6 +60,24 @@ class ExportTest {
         return new Shell("--data", folder.resolve("old"));
     }
 
+    @Test
+    void itSaysWhatWasAcknowledgedAndIsNotAReadingYet() throws Exception {
+        Shell shell = storeOf(List.of(Message.keyed(METER, "stored", Payload.json("1"))));
+        assertThat(shell.run("export").err()).isEmpty();
+        try (Store store = Store.at(folder.resolve("old"), null);
+                Weir weir = Weir.builder(store.storage()).build()) {
+            var held = weir.receive(Message.keyed(DeviceId.of("stranger"), "held", Payload.json("2")));
+            while (!held.isDone()) {
+                weir.step();
+            }
+            weir.settle();
+            weir.backfill(List.of(new Arrival(Message.keyed(METER, "staged", Payload.json("3")), MARCH, true)));
+        }
+
+        assertThat(shell.run("export").err().lines())
+                .containsExactly("weir: left out 1 message still in staging", "weir: left out 1 message in quarantine");
+    }
+
     private static List<Message> awkwardMessages() {
         var random = new Random(7);
         Stream<Message> chosen = Stream.of(

@@ -15,6 +15,7 @@ import dev.weir.adapters.cli.terminal.Output;
 import dev.weir.adapters.cli.terminal.Progress;
 import dev.weir.adapters.cli.terminal.Words;
 import dev.weir.application.Export;
+import dev.weir.application.Status;
 import dev.weir.application.Weir;
 import dev.weir.domain.device.DeviceId;
 import dev.weir.domain.reading.Reading;
@@ -108,7 +109,7 @@ public final class ExportCommand implements Action {
                 Weir weir = Weir.builder(store.storage()).build();
                 Progress progress = Progress.of(command.commandLine().getErr(), "reading")) {
             store.migrate();
-            long backlog = weir.status().backlog();
+            Status status = weir.status();
             if (file == null || file.toString().equals("-")) {
                 export(weir, out, progress);
             } else {
@@ -119,11 +120,16 @@ public final class ExportCommand implements Action {
                 progress.clear();
                 out.println("exported " + Words.count(written, "reading") + " to " + file);
             }
-            if (backlog > 0) {
-                progress.note("left out " + Words.count(backlog, "message") + " still in staging");
-            }
+            noteLeftOut(progress, status.backlog(), "still in staging");
+            noteLeftOut(progress, status.totals().quarantined(), "in quarantine");
         }
         return true;
+    }
+
+    private static void noteLeftOut(Progress progress, long messages, String place) {
+        if (messages > 0) {
+            progress.note("left out " + Words.count(messages, "message") + " " + place);
+        }
     }
 
     /** Returns how many readings it wrote. */

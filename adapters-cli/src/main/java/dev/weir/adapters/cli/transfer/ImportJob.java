@@ -102,7 +102,9 @@ final class ImportJob implements ReadingSink {
     private String explain(Import.Rejection rejection) {
         Arrival reading = rejection.reading();
         return switch (rejection.reason()) {
-            case UNKNOWN_DEVICE -> "device " + reading.device() + " is not registered; add --register";
+            case UNKNOWN_DEVICE ->
+                "device " + reading.device()
+                        + " is not registered; register it, or add --register to do so without a secret";
             case DISABLED_DEVICE -> "device " + reading.device() + " is disabled";
             case RESERVED_DEVICE -> "the device id " + reading.device() + " is reserved";
             case TOO_LARGE ->
