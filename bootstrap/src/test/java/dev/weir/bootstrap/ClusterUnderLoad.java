@@ -34,7 +34,8 @@ final class ClusterUnderLoad implements AutoCloseable {
 
     void assertNoneLostNoneTwiceNoneSkipped(String fault) throws Exception {
         load.assertEachReadingIsStoredOnce(fault);
-        Trail whole = readFromStart(receivers.get(1).api, load.counts().produced());
+        Trail whole = readWhole(receivers.get(1).api);
+        assertThat(whole.entries()).isEqualTo(load.counts().produced());
 
         load.awaitThat(
                 "the follower is at the end", () -> follower.trail().cursor().equals(whole.cursor()));
@@ -50,10 +51,10 @@ final class ClusterUnderLoad implements AutoCloseable {
         nodes().forEach(node -> node.process.kill());
     }
 
-    private static Trail readFromStart(Api node, long entries) throws Exception {
+    private static Trail readWhole(Api node) throws Exception {
         Trail trail = Trail.START;
-        while (trail.entries() < entries) {
-            trail = trail.readOn(node);
+        for (Trail next = trail.readOn(node); !next.equals(trail); next = trail.readOn(node)) {
+            trail = next;
         }
         return trail;
     }
