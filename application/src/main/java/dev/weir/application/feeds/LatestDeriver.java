@@ -40,6 +40,7 @@ public final class LatestDeriver implements FencedTask {
     private final Meters meters;
     private final Runnable onPublished;
     private @Nullable Round round;
+    // Unlike a Pause, this also holds where the host steps the task.
     private long restUntilNanos;
 
     public LatestDeriver(Storage storage, TimeSource time, Meters meters, Runnable onPublished) {

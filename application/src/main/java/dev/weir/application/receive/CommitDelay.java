@@ -6,8 +6,8 @@ import java.util.function.LongSupplier;
 
 /**
  * Holds the next commit back for as long as messages keep arriving, within a limit. On a fast disk, back-to-back commits
- * of a few messages each would take the processor from the threads that read the sockets. A sender that is alone never
- * waits, since nothing arrives during its commit.
+ * of a few messages each would take the processor from the threads that read the sockets. If nothing has arrived by
+ * the end of a commit, as with a device that is alone, the next one is not held back.
  */
 final class CommitDelay {
     private static final long QUIET_NANOS = TimeUnit.MICROSECONDS.toNanos(250);

@@ -103,13 +103,17 @@ final class Worker {
     /** It does not wait on the signal, which must stay raised and wake no one. */
     private void pause(long nanos) {
         if (nanos > 0) {
-            // A permit left by an earlier signal would end the rest at once.
-            LockSupport.unpark(Thread.currentThread());
-            LockSupport.park(this);
+            discardPermit();
             if (!stopped) {
                 LockSupport.parkNanos(this, nanos);
             }
         }
+    }
+
+    /** One that an earlier signal has left would end a pause at once. */
+    private static void discardPermit() {
+        LockSupport.unpark(Thread.currentThread());
+        LockSupport.park();
     }
 
     private long nanosToRetry() {
