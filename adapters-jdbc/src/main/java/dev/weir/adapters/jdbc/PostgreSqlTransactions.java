@@ -20,12 +20,14 @@ final class PostgreSqlTransactions {
     /** How long a write keeps its locks without a word from its node. */
     static final Duration MAX_SILENCE = Duration.ofSeconds(10);
 
+    private static final int MAX_LOCK_WAIT_MS = 5_000;
+
     /** The second key of a lock that each write shares, and that thus marks it as Weir's. */
     private static final int WRITE_MARK = 0;
 
     // Weir's queries all follow an index, and statistics lag behind tables that fill and empty within seconds.
     private static final String COMMON_SETTINGS = """
-            set_config('statement_timeout', '0', true), set_config('lock_timeout', '5s', true),
+            set_config('statement_timeout', '0', true), set_config('lock_timeout', ?, true),
             set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
             set_config('jit', 'off', true), set_config('max_parallel_workers_per_gather', '0', true)""";
 
@@ -58,7 +60,20 @@ final class PostgreSqlTransactions {
     private PostgreSqlTransactions() {}
 
     static void begin(Connection connection, Access access) throws SQLException {
-        execute(connection, access == Access.READ ? BEGIN_READ : BEGIN_WRITE);
+        try (PreparedStatement statement =
+                connection.prepareStatement(access == Access.READ ? BEGIN_READ : BEGIN_WRITE)) {
+            statement.setString(1, lockWaitMs(connection) + "ms");
+            statement.execute();
+        }
+    }
+
+    /**
+     * The server must end the wait before the socket does, since only that failure leads to {@link #endStalledWrites}.
+     * A row can take two waits: for its queue, and then for its holder.
+     */
+    private static int lockWaitMs(Connection connection) throws SQLException {
+        int socketMs = connection.getNetworkTimeout();
+        return socketMs == 0 ? MAX_LOCK_WAIT_MS : Math.max(1, Math.min(socketMs / 3, MAX_LOCK_WAIT_MS));
     }
 
     static void allowScans(Connection connection) throws SQLException {

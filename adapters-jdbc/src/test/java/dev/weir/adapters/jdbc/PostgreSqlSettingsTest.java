@@ -152,6 +152,27 @@ class PostgreSqlSettingsTest {
     }
 
     @Test
+    void aNodeTakesThoseLocksThoughItsSocketTimesOutSoonerThanAWaitForOneUsuallyDoes() throws SQLException {
+        String url = server.newSchema();
+        execute(database(url), "create table notes (id int); insert into notes values (1)");
+        Database impatient = database(url + "&socketTimeout=2");
+        Connection frozen = DriverManager.getConnection(url);
+        try {
+            frozen.setAutoCommit(false);
+            PostgreSqlTransactions.begin(frozen, Access.WRITE);
+            DSL.using(frozen).execute("update notes set id = 2");
+            frozen.unwrap(PGConnection.class).getCopyAPI().copyIn("copy notes from stdin");
+
+            await().atMost(Duration.ofSeconds(25))
+                    .ignoreExceptionsInstanceOf(StorageException.class)
+                    .until(() ->
+                            impatient.write(write -> write.sql().execute("update notes set id = 3 where id = 1")) == 1);
+        } finally {
+            frozen.abort(Runnable::run);
+        }
+    }
+
+    @Test
     void textIsStoredAsItIsButForTwoControlCharactersAndKeepsItsOrder() {
         JdbcStorage storage = migrated(server.newSchema());
         List<DeviceId> ids = Stream.of("B", "a", "a\0", "a\0\1", "a\1", "a\1\0", "a\1\1", "a\1\2", "a\2", "a\\0", "é")
