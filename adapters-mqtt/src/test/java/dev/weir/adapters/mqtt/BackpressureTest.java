@@ -7,9 +7,6 @@ import static dev.weir.adapters.mqtt.Packets.publish;
 import static dev.weir.adapters.mqtt.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.domain.device.DeviceId;
-import dev.weir.domain.reception.Receipt;
-import dev.weir.domain.reception.Sender;
 import dev.weir.testkit.ManualClock;
 import dev.weir.testkit.fault.Fault;
 import dev.weir.testkit.fault.Gate;
@@ -78,22 +75,33 @@ class BackpressureTest {
 
     @Test
     void aLoginWaitsForTheRegistryInsteadOfBeingRefused() throws Exception {
-        rig.storage.always("registry", Fault.FAIL);
-        Peer meter = rig.open().send(connect(4, "meter"));
-        eventually()
-                .until(() -> rig.server().bufferedBytes() > 0
-                        && rig.weir
-                                        .reception()
-                                        .greet(Sender.of(DeviceId.of("meter"), ""))
-                                        .join()
-                                instanceof Receipt.Busy);
+        Peer meter = waitingForTheRegistry();
         assertThat(meter.hasUnread()).isFalse();
 
         rig.storage.heal();
-        rig.clock.advance(Duration.ofSeconds(10));
 
         rig.passTimeUntil(meter::hasUnread);
         meter.expect("CONNACK 00");
+    }
+
+    @Test
+    void aLoginThatHasWaitedTooLongIsClosedWithoutAConnAck() throws Exception {
+        Peer meter = waitingForTheRegistry();
+
+        rig.clock.advance(Duration.ofSeconds(30));
+
+        assertThat(meter.answersUntilClosed()).isEmpty();
+    }
+
+    private Peer waitingForTheRegistry() throws IOException {
+        var lookups = new AtomicInteger();
+        rig.storage.always("registry.findAll", call -> {
+            lookups.incrementAndGet();
+            return Fault.FAIL.instead(call);
+        });
+        Peer meter = rig.open().send(connect(4, "meter"));
+        eventually().until(() -> rig.server().bufferedBytes() > 0 && lookups.get() > 0);
+        return meter;
     }
 
     @Test

@@ -35,6 +35,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 final class Rig implements AfterEachCallback {
     static final InetSocketAddress ANY_PORT = new InetSocketAddress("127.0.0.1", 0);
 
+    private static final Duration SERVER_TICK = Duration.ofMillis(100);
     private static final SourceFormat AS_IT_IS =
             (delivery, nowMs) -> List.of(Mapped.Reading.of(null, "", null, delivery.body()));
     static final Source PLUGS = Source.of("plugs", AS_IT_IS).withTopic("meters/{device}");
@@ -94,9 +95,12 @@ final class Rig implements AfterEachCallback {
         return peer;
     }
 
-    /** Moves time on, a second at a time, until the condition holds. */
+    /**
+     * Moves time on until the condition holds, by a second for each of the server's ticks. Any faster, and a time-out
+     * could pass between two ticks, before the server had its turn to retry.
+     */
     void passTimeUntil(Callable<Boolean> condition) {
-        eventually().until(() -> {
+        eventually().pollInterval(SERVER_TICK).until(() -> {
             boolean met = condition.call();
             clock.advance(met ? Duration.ZERO : Duration.ofSeconds(1));
             return met;
