@@ -12,7 +12,9 @@ import dev.weir.domain.reception.Receipt;
 import dev.weir.testkit.ManualClock;
 import dev.weir.testkit.memory.MemoryStorage;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
 
 class CommitDelayTest {
@@ -41,6 +43,13 @@ class CommitDelayTest {
     }
 
     @Test
+    void theCommitWaitsForAsLongAsMessagesArrive() {
+        var arrivals = List.of(6, 0).iterator();
+
+        assertThat(delay(3, arrivals::next)).isEqualTo(ONE_WAIT.multipliedBy(2));
+    }
+
+    @Test
     void aLargeGroupIsDelayedNoFurther() {
         assertThat(delay(498, 1)).isEqualTo(ONE_WAIT.multipliedBy(2));
     }
@@ -52,11 +61,15 @@ class CommitDelayTest {
     }
 
     private Duration delay(int arrivedDuringTheCommit, int arrivingInEachWait) {
+        return delay(arrivedDuringTheCommit, () -> arrivingInEachWait);
+    }
+
+    private Duration delay(int arrivedDuringTheCommit, IntSupplier arrivingInNextWait) {
         arrive(arrivedDuringTheCommit);
         var total = new AtomicLong();
         writer.rest(nanos -> {
             total.addAndGet(nanos);
-            arrive(arrivingInEachWait);
+            arrive(arrivingInNextWait.getAsInt());
         });
         return Duration.ofNanos(total.get());
     }

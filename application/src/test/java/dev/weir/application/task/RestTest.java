@@ -10,6 +10,7 @@ import dev.weir.testkit.memory.MemoryStorage;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -46,6 +47,31 @@ class RestTest {
         workers.close(LONG);
 
         assertThat(calls).containsExactly("step", "rest", "woken");
+    }
+
+    @Test
+    void aTaskStepsAgainOnceItsPauseHasRunOut() {
+        Workers workers = workers(null);
+        var task = new FencedTask() {
+            @Override
+            public int step(Fence fence) {
+                calls.add("step");
+                return calls.size() == 1 ? 1 : 0;
+            }
+
+            @Override
+            public void rest(Pause pause) {
+                pause.forNanos(Duration.ofMillis(1).toNanos());
+                calls.add("rested");
+            }
+        };
+        workers.add(Duty.SETTLING, "settle", task, new Signal(), LONG);
+
+        workers.start(Thread::new);
+        await().until(() -> calls.size() >= 3);
+        workers.close(LONG);
+
+        assertThat(calls).startsWith("step", "rested", "step");
     }
 
     private static Workers workers(Duration leaseTerm) {
