@@ -96,8 +96,8 @@ final class Rig implements AfterEachCallback {
     }
 
     /**
-     * Moves time on until the condition holds, by a second for each of the server's ticks. Any faster, and a time-out
-     * could pass between two ticks, before the server had its turn to retry.
+     * Moves time on until the condition holds, by a second as often as the server looks at its timers. Much faster,
+     * and a whole time-out could pass before the server had its turn to retry.
      */
     void passTimeUntil(Callable<Boolean> condition) {
         eventually().pollInterval(SERVER_TICK).until(() -> {
