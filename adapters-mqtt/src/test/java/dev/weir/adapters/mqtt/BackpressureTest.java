@@ -7,8 +7,10 @@ import static dev.weir.adapters.mqtt.Packets.publish;
 import static dev.weir.adapters.mqtt.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.domain.device.DeviceId;
+import dev.weir.domain.reception.Receipt;
+import dev.weir.domain.reception.Sender;
 import dev.weir.testkit.ManualClock;
-import dev.weir.testkit.fault.Fault;
 import dev.weir.testkit.fault.Gate;
 import java.io.IOException;
 import java.time.Duration;
@@ -94,13 +96,11 @@ class BackpressureTest {
     }
 
     private Peer waitingForTheRegistry() throws IOException {
-        var lookups = new AtomicInteger();
-        rig.storage.always("registry.findAll", call -> {
-            lookups.incrementAndGet();
-            return Fault.FAIL.instead(call);
-        });
+        AtomicInteger lookups = rig.breakStorage("registry.findAll");
         Peer meter = rig.open().send(connect(4, "meter"));
         eventually().until(() -> rig.server().bufferedBytes() > 0 && lookups.get() > 0);
+        Sender same = Sender.of(DeviceId.of("meter"), "");
+        assertThat(rig.weir.reception().greet(same).join()).isInstanceOf(Receipt.Busy.class);
         return meter;
     }
 

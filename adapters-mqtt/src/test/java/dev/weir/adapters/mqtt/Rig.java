@@ -109,8 +109,12 @@ final class Rig implements AfterEachCallback {
 
     /** Makes each commit fail, and returns a count of the attempts. */
     AtomicInteger breakStorage() {
+        return breakStorage("staging.append");
+    }
+
+    AtomicInteger breakStorage(String operation) {
         var attempts = new AtomicInteger();
-        storage.always("staging.append", call -> {
+        storage.always(operation, call -> {
             attempts.incrementAndGet();
             return Fault.FAIL.instead(call);
         });
